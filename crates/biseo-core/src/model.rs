@@ -1,0 +1,269 @@
+//! What the runtime asks of a model, in a form that is the same for every provider.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use biseo_when::Language;
+use jiff::Zoned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::example::Example;
+
+/// Something that reads a conversation and answers with text or proposed calls.
+#[async_trait]
+pub trait Model: Send + Sync {
+    /// The spec that names this model, such as `openai-chat/qwen3`.
+    fn name(&self) -> &str;
+
+    /// How many tokens of history this model should be sent, if it needs fewer than most.
+    fn history_tokens(&self) -> Option<usize> {
+        None
+    }
+
+    /// Slow work that is done once, such as a download. It does not count against a turn's time.
+    ///
+    /// The runtime calls it when [`respond`](Self::respond) returns [`ModelError::NotReady`].
+    async fn prepare(&self, _request: &ModelRequest) -> Result<(), ModelError> {
+        Ok(())
+    }
+
+    /// The model's next turn. Text is also passed to `on_text` as it arrives.
+    ///
+    /// The runtime drops the future when the turn runs out of time.
+    async fn respond(
+        &self,
+        request: &ModelRequest,
+        on_text: OnText<'_>,
+    ) -> Result<ModelTurn, ModelError>;
+}
+
+/// Receives the pieces of a model's text as they arrive.
+pub type OnText<'a> = &'a (dyn Fn(&str) + Send + Sync);
+
+/// Everything that a model is told. Within a session it only grows at the end, so caches hit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ModelRequest {
+    /// The system prompt.
+    pub instruction: String,
+    /// The tools on offer, always in the same order.
+    pub tools: Vec<ToolSpec>,
+    /// The agent's example requests. Some may be for tools that are not on offer.
+    pub examples: Arc<[Example]>,
+    /// The conversation, oldest first. Every call is followed by its one result.
+    pub messages: Vec<Message>,
+    /// The offered tool whose arguments are the final answer, when the answer must be structured.
+    pub answer_tool: Option<String>,
+    /// The calls that wait for the user's approval, with their checked arguments.
+    pub waiting: Vec<ProposedCall>,
+    /// The language to answer in.
+    pub language: Language,
+    /// When the user asked, in the user's time zone.
+    pub asked_at: Zoned,
+}
+
+impl ModelRequest {
+    /// An English request with no instruction, tools or messages yet.
+    pub fn new(asked_at: Zoned) -> Self {
+        Self {
+            instruction: String::new(),
+            tools: Vec::new(),
+            examples: Arc::new([]),
+            messages: Vec::new(),
+            answer_tool: None,
+            waiting: Vec::new(),
+            language: Language::English,
+            asked_at,
+        }
+    }
+}
+
+/// What a tool may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// Reads records and keeps notes in state.
+    Read,
+    /// Stages changes to records.
+    Write,
+    /// Changes the outside world.
+    Action,
+}
+
+/// A tool as models and users see it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ToolSpec {
+    /// Matches `^[A-Za-z_][A-Za-z0-9_-]{0,63}$`, which every provider accepts.
+    pub name: String,
+    /// What the tool is for.
+    pub description: String,
+    /// What the tool may do.
+    pub effect: Effect,
+    /// The JSON Schema of its arguments. A date in words is a string with `"format": "when"`.
+    pub parameters: Value,
+}
+
+impl ToolSpec {
+    /// Describes a tool.
+    pub fn new(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        effect: Effect,
+        parameters: Value,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            effect,
+            parameters,
+        }
+    }
+}
+
+/// One entry of the conversation that a model reads.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Message {
+    /// What the user wrote.
+    User {
+        /// The user's own words.
+        text: String,
+        /// One line from the runtime that goes with them: the date, the zone and the language.
+        context: String,
+    },
+    /// A turn of a model, or a sentence or call that code made in its place.
+    Assistant(ModelTurn),
+    /// The result of one call.
+    Result {
+        /// The [`ProposedCall::id`] that this answers.
+        call_id: String,
+        /// The tool that was called.
+        tool: String,
+        /// JSON or plain text.
+        content: String,
+        /// Whether the call was refused or broke.
+        is_error: bool,
+    },
+    /// News from the runtime: a decision, an undo, or why a reply was sent back.
+    Notice(String),
+}
+
+/// What a model said.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ModelTurn {
+    /// Who spoke, for the trace: `matcher`, `local/REPO`, `openai-chat/NAME`.
+    pub model: String,
+    /// The visible text.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    /// The calls that it proposes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<ProposedCall>,
+    /// Why it stopped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finish: Finish,
+    /// The model writes no prose, so the tools' own sentences end the turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wordless: bool,
+    /// The tokens that it used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub usage: Usage,
+    /// What the user should know about this turn, such as a prompt that the server shortened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+    /// The provider's own form of this turn, which only that provider reads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub native: Option<Value>,
+}
+
+impl ModelTurn {
+    /// A complete turn of `model`.
+    pub fn new(model: impl Into<String>, text: impl Into<String>, calls: Vec<ProposedCall>) -> Self {
+        Self {
+            model: model.into(),
+            text: text.into(),
+            calls,
+            ..Self::default()
+        }
+    }
+}
+
+/// A call that a model asks for. Nothing about it has been checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProposedCall {
+    /// The provider's id. The runtime makes one up when it is empty.
+    pub id: String,
+    /// The tool's name.
+    pub tool: String,
+    /// The arguments exactly as the model wrote them, which may not be JSON.
+    pub arguments: String,
+}
+
+/// Why a model stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Finish {
+    /// It said all that it meant to.
+    #[default]
+    Complete,
+    /// It hit its token limit, so none of its calls may run.
+    CutOff,
+    /// A content filter, a refusal, or a reason that is not known. None of its calls may run.
+    Stopped(String),
+}
+
+/// Tokens read and written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Tokens of the prompt, cached ones included.
+    pub input: u64,
+    /// Tokens of the answer, reasoning included.
+    pub output: u64,
+}
+
+/// Something that the user should know about a result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// A stable name for programs, such as `unbacked_claim`.
+    pub code: String,
+    /// A sentence for people.
+    pub message: String,
+}
+
+impl Warning {
+    /// A warning with its code and sentence.
+    pub fn new(code: impl Into<String>, message: impl Into<String>) -> Self {
+        Self {
+            code: code.into(),
+            message: message.into(),
+        }
+    }
+}
+
+/// Why a model gave no turn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelError {
+    /// The model is not sure enough to answer. Another may be asked.
+    #[error("the model is not sure what was meant")]
+    Abstained,
+    /// [`Model::prepare`] has work to do first.
+    #[error("the model is not ready")]
+    NotReady,
+    /// The request does not fit. The runtime trims the history and asks again.
+    #[error("the conversation does not fit the model's context")]
+    ContextOverflow,
+    /// Anything else, after any retries. The text says what to do and holds no secret.
+    #[error("{0}")]
+    Failed(String),
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,1 @@
+//! In-process models for Biseo: the matcher and the chat model.

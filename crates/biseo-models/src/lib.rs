@@ -1,0 +1,1 @@
+//! Remote model providers for Biseo.
