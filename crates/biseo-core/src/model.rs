@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use biseo_when::Language;
-use jiff::Zoned;
+use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -60,12 +60,12 @@ pub struct ModelRequest {
     /// The language to answer in.
     pub language: Language,
     /// When the user asked, in the user's time zone.
-    pub asked_at: Zoned,
+    pub asked_at: ZonedDateTime,
 }
 
 impl ModelRequest {
     /// An English request with no instruction, tools or messages yet.
-    pub fn new(asked_at: Zoned) -> Self {
+    pub fn new(asked_at: ZonedDateTime) -> Self {
         Self {
             instruction: String::new(),
             tools: Vec::new(),
