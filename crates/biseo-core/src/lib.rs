@@ -6,5 +6,6 @@ pub mod model;
 pub mod repair;
 pub mod schema;
 pub mod plain_answer;
+pub mod record_file;
 
 pub use biseo_when::Language;
