@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ValidationError, Validator};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// How many faults one report lists.
 const MAX_FAULTS: usize = 8;
@@ -15,6 +15,8 @@ const MAX_FAULTS: usize = 8;
 const MAX_FAULT_CHARS: usize = 400;
 /// How many characters of a bad value or of its path are quoted.
 const MAX_QUOTE_CHARS: usize = 60;
+/// How many ways through a schema's unions may be tried in order to explain a fault.
+const MAX_EXPLAINED_PATHS: usize = 100_000;
 
 /// A compiled JSON Schema. Cloning it is cheap.
 #[derive(Clone)]
@@ -49,6 +51,12 @@ impl Schema {
     pub fn check(&self, value: &Value) -> Result<(), String> {
         if self.0.validator.is_valid(value) {
             return Ok(());
+        }
+        // A verdict is memoised, but explaining tries each branch of a recursive union at each level.
+        if has_reference(self.json())
+            && widest_union(self.json()).saturating_pow(depth(value)) > MAX_EXPLAINED_PATHS
+        {
+            return Err("the value fits no allowed form, and nests too deeply to say where".into());
         }
         let mut errors = self.0.validator.iter_errors(value);
         let mut faults: Vec<String> = errors
@@ -119,6 +127,28 @@ fn distance(faults: &[ValidationError<'_>], union: &ValidationError<'_>) -> (boo
         _ => false,
     });
     (is_other_form, faults.len())
+}
+
+fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    let fields = value.as_object().into_iter().flat_map(Map::values);
+    fields.chain(value.as_array().into_iter().flatten())
+}
+
+fn depth(value: &Value) -> u32 {
+    children(value).map(|it| depth(it) + 1).max().unwrap_or(0)
+}
+
+fn has_reference(schema: &Value) -> bool {
+    let keywords = ["$ref", "$dynamicRef", "$recursiveRef"];
+    keywords.iter().any(|key| schema[key].is_string()) || children(schema).any(has_reference)
+}
+
+fn widest_union(schema: &Value) -> usize {
+    let own = ["anyOf", "oneOf"].map(|key| schema[key].as_array().map_or(1, Vec::len));
+    children(schema)
+        .map(widest_union)
+        .chain(own)
+        .fold(1, usize::max)
 }
 
 /// The first `limit` characters of `text`, with a mark if there were more.

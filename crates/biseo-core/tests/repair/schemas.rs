@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use biseo_core::repair;
 use biseo_core::schema::Schema;
 use schemars::JsonSchema;
 use serde_json::json;
@@ -109,4 +110,16 @@ fn a_broken_or_outside_schema_is_refused() {
         "/tests/repair/model-output.json"
     );
     assert!(Schema::new(json!({"$ref": file})).is_err());
+}
+
+/// Trying every branch at every level would not finish.
+#[test]
+fn a_fault_deep_in_a_recursive_union_is_reported() {
+    let node =
+        |op| json!({"type": "object", "properties": {"inner": {"$ref": "#"}, "op": {"const": op}}});
+    let schema = schema(json!({"oneOf": [node("and"), node("or"), node("not")]}));
+    let nest = |leaf| (0..60).fold(leaf, |inner, _| json!({"inner": inner, "op": "not"}));
+    let (good, bad) = (nest(json!({"op": "or"})), nest(json!(1)));
+    assert_eq!(repair::answer(&good.to_string(), &schema), Ok(good));
+    assert!(repair::answer(&bad.to_string(), &schema).is_err());
 }
