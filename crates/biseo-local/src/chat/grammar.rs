@@ -1,0 +1,367 @@
+//! The Lark grammar that a turn is decoded under.
+//!
+//! Plain objects and arrays are spelled out here, so that their strings can be tied to the
+//! conversation. Every other schema goes to llguidance's own JSON Schema compiler.
+
+use std::collections::{BTreeSet, HashMap};
+
+use biseo_core::example::Example;
+use biseo_core::model::{ModelRequest, ToolSpec};
+use serde_json::{Map, Value, json};
+
+use super::phrases::Phrases;
+use super::prompt::{Format, Stage};
+use super::script::{CALL_END, CALL_START};
+use super::vocabulary::Vocabulary;
+
+/// Past these, a schema is left to llguidance.
+const MOST_DEPTH: usize = 12;
+const MOST_RULES: usize = 2000;
+const MOST_PROPERTIES: usize = 40;
+const MOST_LISTED_ITEMS: u64 = 64;
+
+/// Keywords that do not limit a value.
+const ANNOTATIONS: [&str; 11] = [
+    "$schema",
+    "$defs",
+    "$comment",
+    "definitions",
+    "title",
+    "description",
+    "default",
+    "examples",
+    "deprecated",
+    "readOnly",
+    "writeOnly",
+];
+
+/// `is_loose` names the tools whose schemas do not compile. Their arguments are any object.
+pub(super) fn for_turn(
+    request: &ModelRequest,
+    stage: Stage,
+    vocabulary: &Vocabulary,
+    is_loose: &dyn Fn(&ToolSpec) -> bool,
+) -> String {
+    let text = r"TEXT: /\S(?s:.*)/";
+    if stage == Stage::Words {
+        return format!("start: TEXT\n{text}\n");
+    }
+    let mut grammar = Builder::new(request);
+    let calls = Vec::from_iter(
+        request
+            .tools
+            .iter()
+            .map(|tool| grammar.call(tool, is_loose(tool))),
+    );
+    let marker = |marker| match vocabulary.control(marker) {
+        Some(token) => format!("<[{token}]>"),
+        None => literal(marker),
+    };
+    let (open, close) = (marker(CALL_START), marker(CALL_END));
+    let must_call = request.answer_tool.is_some();
+    // A structured answer is one call, and stands alone.
+    let more = |separator| {
+        if must_call {
+            String::new()
+        } else {
+            format!("({separator})*")
+        }
+    };
+    let start = match Format::of(vocabulary) {
+        Format::Qwen => format!(
+            "start: tagged {} {}\ntagged: {open} \"\\n\" call \"\\n\" {close}\n{text}",
+            more(r#""\n" tagged"#),
+            if must_call { "" } else { "| TEXT" },
+        ),
+        Format::SmolLm => format!(
+            "start: {open} \"[\" (call {}){} \"]\" {close}",
+            more(r#"", " call"#),
+            if must_call { "" } else { "?" },
+        ),
+    };
+    format!("{start}\ncall: {}\n{}", calls.join(" | "), grammar.finish())
+}
+
+/// The grammar of one tool's call, to try whether it compiles.
+pub(super) fn for_tool(request: &ModelRequest, tool: &ToolSpec) -> String {
+    let mut grammar = Builder::new(request);
+    format!("start: {}\n{}", grammar.call(tool, false), grammar.finish())
+}
+
+struct Builder<'a> {
+    examples: &'a [Example],
+    phrases: Phrases,
+    rules: Vec<String>,
+    /// The name of each terminal, by its definition.
+    terminals: HashMap<String, String>,
+}
+
+/// A value inside a tool's arguments.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    tool: &'a ToolSpec,
+    /// As in the marks of examples: `items.title`.
+    path: &'a str,
+    depth: usize,
+}
+
+impl Place<'_> {
+    fn deeper(self) -> Self {
+        Self {
+            depth: self.depth + 1,
+            ..self
+        }
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn new(request: &'a ModelRequest) -> Self {
+        Self {
+            examples: &request.examples,
+            phrases: Phrases::of(request),
+            rules: Vec::new(),
+            terminals: HashMap::new(),
+        }
+    }
+
+    fn finish(self) -> String {
+        let mut lines = self.rules;
+        lines.extend(
+            self.terminals
+                .iter()
+                .map(|(body, name)| format!("{name}: {body}")),
+        );
+        lines.join("\n")
+    }
+
+    fn rule(&mut self, body: String) -> String {
+        let name = format!("rule{}", self.rules.len());
+        self.rules.push(format!("{name}: {body}"));
+        name
+    }
+
+    fn call(&mut self, tool: &ToolSpec, is_loose: bool) -> String {
+        let place = Place {
+            tool,
+            path: "",
+            depth: 0,
+        };
+        let arguments = match is_loose {
+            true => self.delegate(&json!({"type": "object"}), &Value::Null),
+            false => self.required(&tool.parameters, place),
+        };
+        let head = format!(r#"{{"name": {}, "arguments": "#, literal(&tool.name));
+        self.rule(format!(r#"{} {arguments} "}}""#, literal(&head)))
+    }
+
+    /// A value that must be written, even if the conversation offers nothing for it.
+    fn required(&mut self, schema: &Value, place: Place) -> String {
+        self.value(schema, place)
+            .unwrap_or_else(|| self.delegate(schema, &place.tool.parameters))
+    }
+
+    /// `None` when the value has to come from the conversation, which has none.
+    fn value(&mut self, schema: &Value, place: Place) -> Option<String> {
+        let root = &place.tool.parameters;
+        if place.depth >= MOST_DEPTH || self.rules.len() >= MOST_RULES {
+            return Some(self.delegate(schema, root));
+        }
+        if let Some(target) = reference(schema, root) {
+            return self.value(target, place.deeper());
+        }
+        if let Some(inner) = without_null(schema) {
+            let inner = self
+                .value(&inner, place.deeper())
+                .map(|inner| format!("{inner} | "));
+            return Some(self.rule(format!(r#"{}"null""#, inner.unwrap_or_default())));
+        }
+        match schema["type"].as_str() {
+            Some("string") if has_only(schema, &["type", "format", "minLength", "maxLength"]) => {
+                self.string(schema, place)
+            }
+            Some("array") if is_plain_array(schema) => self.array(schema, place),
+            Some("object") if is_plain_object(schema) => Some(self.object(schema, place)),
+            _ => Some(self.delegate(schema, root)),
+        }
+    }
+
+    fn string(&mut self, schema: &Value, place: Place) -> Option<String> {
+        let phrases: Option<&BTreeSet<String>> = match schema["format"].as_str() {
+            Some("when") => self.phrases.dates.as_ref(),
+            None if self.is_quoted(place) => self.phrases.quotes.as_ref(),
+            _ => None,
+        };
+        let Some(phrases) = phrases else {
+            return Some(self.delegate(schema, &place.tool.parameters));
+        };
+        let lengths = schema["minLength"].as_u64().unwrap_or(0)
+            ..=schema["maxLength"].as_u64().unwrap_or(u64::MAX);
+        let fitting = phrases
+            .iter()
+            .filter(|phrase| lengths.contains(&(phrase.chars().count() as u64)));
+        let choices = Vec::from_iter(fitting.map(|phrase| literal(&json!(phrase).to_string())));
+        let name = format!("PHRASE{}", self.terminals.len());
+        (!choices.is_empty()).then(|| {
+            self.terminals
+                .entry(choices.join(" | "))
+                .or_insert(name)
+                .clone()
+        })
+    }
+
+    /// Whether the agent's examples fill this argument, and always with the user's own words.
+    fn is_quoted(&self, place: Place) -> bool {
+        let examples = self
+            .examples
+            .iter()
+            .filter(|example| example.tool.as_ref() == Some(&place.tool.name));
+        let mut marks = examples
+            .flat_map(|example| &example.marks)
+            .filter(|mark| mark.path == place.path)
+            .peekable();
+        marks.peek().is_some() && marks.all(|mark| mark.fixed.is_none())
+    }
+
+    fn array(&mut self, schema: &Value, place: Place) -> Option<String> {
+        let item = self.value(&schema["items"], place.deeper())?;
+        let least = schema["minItems"].as_u64().unwrap_or(0);
+        let most = schema["maxItems"]
+            .as_u64()
+            .map(|most| (most - 1).to_string())
+            .unwrap_or_default();
+        let items = format!(
+            r#"{item} (", " {item}){{{},{most}}}"#,
+            least.saturating_sub(1)
+        );
+        let optional = if least == 0 { "?" } else { "" };
+        Some(self.rule(format!(r#""[" ({items}){optional} "]""#)))
+    }
+
+    /// The declared properties in their order, and no others.
+    fn object(&mut self, schema: &Value, place: Place) -> String {
+        let mut fields = Vec::new();
+        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+            let path = if place.path.is_empty() {
+                name.clone()
+            } else {
+                format!("{}.{name}", place.path)
+            };
+            let place = Place {
+                path: &path,
+                ..place.deeper()
+            };
+            let is_required = required_names(schema).any(|required| required == name);
+            let value = match is_required {
+                true => Some(self.required(property, place)),
+                false if *property == false => None,
+                false => self.value(&without_null(property).unwrap_or(property.clone()), place),
+            };
+            let key = literal(&format!("{}: ", json!(name)));
+            fields.extend(value.map(|value| (format!("{key} {value}"), is_required)));
+        }
+
+        // One alternative for each field that can come first.
+        let first_required = fields.iter().position(|(_, is_required)| *is_required);
+        let later = |(field, is_required): &(String, bool)| {
+            format!(r#" (", " {field}){}"#, if *is_required { "" } else { "?" })
+        };
+        let mut alternatives: Vec<_> = (0..first_required.map_or(fields.len(), |index| index + 1))
+            .map(|first| {
+                fields[first].0.clone() + &String::from_iter(fields[first + 1..].iter().map(later))
+            })
+            .collect();
+        alternatives.extend(first_required.is_none().then(String::new));
+        let braced = alternatives
+            .iter()
+            .map(|fields| format!(r#""{{" {fields} "}}""#));
+        self.rule(Vec::from_iter(braced).join(" | "))
+    }
+
+    fn delegate(&mut self, schema: &Value, root: &Value) -> String {
+        let mut schema = schema.as_object().cloned().unwrap_or_default();
+        for key in ["$defs", "definitions"] {
+            schema.extend(
+                root.get(key)
+                    .map(|definitions| (key.to_owned(), definitions.clone())),
+            );
+        }
+        let options = json!({
+            "item_separator": ", ",
+            "key_separator": ": ",
+            "whitespace_flexible": false,
+            "coerce_one_of": true,
+            "lenient": true,
+        });
+        schema.insert("x-guidance".into(), options);
+        self.rule(format!("%json {}", Value::Object(schema)))
+    }
+}
+
+/// A Lark literal is written like a JSON string.
+fn literal(text: &str) -> String {
+    json!(text).to_string().replace('\u{7f}', r"\u007f")
+}
+
+fn has_only(schema: &Value, keywords: &[&str]) -> bool {
+    let is_known = |key: &String| keywords.contains(&&**key) || ANNOTATIONS.contains(&&**key);
+    schema
+        .as_object()
+        .is_some_and(|schema| schema.keys().all(is_known))
+}
+
+fn reference<'a>(schema: &Value, root: &'a Value) -> Option<&'a Value> {
+    let pointer = schema["$ref"].as_str()?.strip_prefix('#')?;
+    root.pointer(pointer)
+        .filter(|_| has_only(schema, &["$ref"]))
+}
+
+/// The `X` of a schema that says "`X` or null".
+fn without_null(schema: &Value) -> Option<Value> {
+    let other = |choices: &Value, null: Value| match choices.as_array()?.as_slice() {
+        [one, other] | [other, one] if *one == null => Some(other.clone()),
+        _ => None,
+    };
+    if has_only(schema, &["anyOf"]) {
+        return other(&schema["anyOf"], json!({"type": "null"}));
+    }
+    // These may rule null out again.
+    let limits_null = ["enum", "const", "not", "allOf", "anyOf", "oneOf", "$ref"];
+    let kind = other(&schema["type"], json!("null"))
+        .filter(|_| limits_null.iter().all(|key| schema.get(key).is_none()))?;
+    let mut inner: Map<String, Value> = schema.as_object()?.clone();
+    inner.insert("type".into(), kind);
+    Some(inner.into())
+}
+
+fn is_plain_array(schema: &Value) -> bool {
+    let is_within = |key: &str, least| {
+        schema.get(key).is_none_or(|count| {
+            count
+                .as_u64()
+                .is_some_and(|count| (least..=MOST_LISTED_ITEMS).contains(&count))
+        })
+    };
+    has_only(schema, &["type", "items", "minItems", "maxItems"])
+        && schema["items"].is_object()
+        && is_within("minItems", 0)
+        && is_within("maxItems", 2)
+}
+
+fn is_plain_object(schema: &Value) -> bool {
+    let declared = schema["properties"].as_object().map(Map::len);
+    has_only(
+        schema,
+        &["type", "properties", "required", "additionalProperties"],
+    ) && declared.map_or(schema["additionalProperties"] == false, |count| {
+        count <= MOST_PROPERTIES
+    }) && !schema["additionalProperties"].is_object()
+        && required_names(schema).all(|name| schema["properties"].get(name).is_some())
+}
+
+fn required_names(schema: &Value) -> impl Iterator<Item = &str> {
+    schema["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+}

@@ -1,0 +1,155 @@
+//! The embedded chat model. `docs/local-model.md` describes it.
+//!
+//! `weights` and `convert` get the model onto the disk. For each turn the `engine` writes a
+//! `prompt` and a `grammar`, and `generate` runs the `decoder` under them.
+
+mod config;
+mod convert;
+mod decoder;
+mod engine;
+mod error;
+mod generate;
+mod grammar;
+mod kv_cache;
+mod phrases;
+mod prefix_store;
+mod prompt;
+mod script;
+mod shots;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+mod weights;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use biseo_core::model::{Model, ModelError, ModelRequest, ModelTurn, OnText};
+use tokio::sync::{Mutex, mpsc};
+
+use crate::hub::Hub;
+use engine::Engine;
+use error::ChatError;
+
+const PREFERRED_MODEL: &str = "Qwen/Qwen3-1.7B";
+/// Used where the hub refuses the preferred model.
+const SUBSTITUTE_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+/// Two cores read this many in under half a minute.
+const HISTORY_TOKENS: usize = 1024;
+
+/// A small Qwen3 or SmolLM2 model that runs in this process, on the CPU, one turn at a time.
+///
+/// It decodes under the tools' schemas, so a turn is either text or well-formed calls.
+pub struct ChatModel {
+    hub: Hub,
+    name: String,
+    /// A repository or a folder; `None` for the default.
+    source: Option<String>,
+    engine: Arc<Mutex<Option<Engine>>>,
+}
+
+impl ChatModel {
+    /// The model in a folder or a repository of the hub. Nothing is read until it is prepared.
+    pub fn new(hub: Hub, repo_or_path: impl Into<String>) -> Self {
+        let source = repo_or_path.into();
+        Self {
+            hub,
+            name: format!("local/{source}"),
+            source: Some(source),
+            engine: Arc::default(),
+        }
+    }
+
+    /// Qwen3-1.7B or, where the hub refuses it, SmolLM2-1.7B-Instruct.
+    pub(crate) fn default_model(hub: Hub) -> Self {
+        Self {
+            source: None,
+            ..Self::new(hub, PREFERRED_MODEL)
+        }
+    }
+
+    /// Runs `work` on a blocking thread once the engine is free. Dropping the future stops it.
+    async fn run<T: Send + 'static>(
+        &self,
+        request: &ModelRequest,
+        on_text: OnText<'_>,
+        work: impl FnOnce(&mut Option<Engine>, &ModelRequest, &Listener) -> Result<T, ChatError>
+        + Send
+        + 'static,
+    ) -> Result<T, ModelError> {
+        let (language, request) = (request.language, request.clone());
+        let mut engine = self.engine.clone().lock_owned().await;
+        let (sender, mut pieces) = mpsc::unbounded_channel();
+        let task =
+            tokio::task::spawn_blocking(move || work(&mut engine, &request, &Listener(sender)));
+        while let Some(piece) = pieces.recv().await {
+            on_text(&piece);
+        }
+        let outcome = task
+            .await
+            .unwrap_or_else(|panic| Err(ChatError::internal(panic)));
+        outcome.map_err(|error| error.in_language(language))
+    }
+}
+
+#[async_trait]
+impl Model for ChatModel {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn history_tokens(&self) -> Option<usize> {
+        Some(HISTORY_TOKENS)
+    }
+
+    async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
+        let (hub, source) = (self.hub.clone(), self.source.clone());
+        self.run(request, &|_| {}, move |slot, request, listener| {
+            let engine = match slot {
+                Some(engine) => engine,
+                None => {
+                    let (model, file) = match &source {
+                        Some(model) => (&**model, weights::obtain(&hub, model, listener)?),
+                        None => weights::obtain_default(&hub, request.language, listener)?,
+                    };
+                    slot.insert(Engine::load(&hub, model, &file)?)
+                }
+            };
+            engine.prepare(request, listener)
+        })
+        .await
+    }
+
+    async fn respond(
+        &self,
+        request: &ModelRequest,
+        on_text: OnText<'_>,
+    ) -> Result<ModelTurn, ModelError> {
+        self.run(request, on_text, |engine, request, listener| {
+            engine
+                .as_mut()
+                .ok_or(ChatError::NotReady)?
+                .respond(request, listener)
+        })
+        .await
+    }
+}
+
+/// The caller, as blocking work sees it.
+struct Listener(mpsc::UnboundedSender<String>);
+
+impl Listener {
+    /// Fails once the caller has gone.
+    fn check(&self) -> Result<(), ChatError> {
+        if self.0.is_closed() {
+            Err(ChatError::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn hear(&self, text: &str) {
+        // If the caller has gone, the next check stops the work.
+        let _ = self.0.send(text.to_owned());
+    }
+}

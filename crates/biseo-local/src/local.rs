@@ -1,0 +1,203 @@
+//! The default model: the matcher, and the chat model for what it leaves.
+
+use async_trait::async_trait;
+use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnText};
+use biseo_when::Language;
+
+use crate::{ChatModel, Hub, Matcher};
+
+/// The matcher and, where it abstains, a chat model, which is downloaded only when first needed.
+///
+/// [`ModelTurn::model`] says which of them spoke.
+pub struct Local {
+    matcher: Box<dyn Model>,
+    chat: Box<dyn Model>,
+}
+
+impl Local {
+    /// Uses Qwen3-1.7B or, where the hub refuses it, SmolLM2-1.7B-Instruct.
+    /// Nothing is read until it is prepared.
+    pub fn new(hub: Hub) -> Self {
+        Self {
+            matcher: Box::new(Matcher::new(hub.clone())),
+            chat: Box::new(ChatModel::default_model(hub)),
+        }
+    }
+
+    /// A request that the chat model has begun stays with it, to put the results into words.
+    async fn ask_matcher(
+        &self,
+        request: &ModelRequest,
+        on_text: OnText<'_>,
+    ) -> Result<ModelTurn, ModelError> {
+        let since_user = request
+            .messages
+            .iter()
+            .rev()
+            .take_while(|message| !matches!(message, Message::User { .. }));
+        for message in since_user {
+            if matches!(message, Message::Assistant(turn) if turn.model.starts_with("local/")) {
+                return Err(ModelError::Abstained);
+            }
+        }
+        self.matcher.respond(request, on_text).await
+    }
+}
+
+#[async_trait]
+impl Model for Local {
+    fn name(&self) -> &str {
+        "local"
+    }
+
+    fn history_tokens(&self) -> Option<usize> {
+        self.chat.history_tokens()
+    }
+
+    async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
+        let mut verdict = self.ask_matcher(request, &|_| {}).await;
+        if verdict == Err(ModelError::NotReady) {
+            self.matcher.prepare(request).await?;
+            verdict = self.ask_matcher(request, &|_| {}).await;
+        }
+        if verdict != Err(ModelError::Abstained) {
+            return Ok(());
+        }
+        self.chat
+            .prepare(request)
+            .await
+            .map_err(|error| match error {
+                ModelError::Failed(reason) => {
+                    ModelError::Failed(not_understood(request.language, &reason))
+                }
+                other => other,
+            })
+    }
+
+    async fn respond(
+        &self,
+        request: &ModelRequest,
+        on_text: OnText<'_>,
+    ) -> Result<ModelTurn, ModelError> {
+        match self.ask_matcher(request, on_text).await {
+            Err(ModelError::Abstained) => self.chat.respond(request, on_text).await,
+            outcome => outcome,
+        }
+    }
+}
+
+fn not_understood(language: Language, reason: &str) -> String {
+    language.pick(
+        format!("요청을 이해하지 못했어요. 더 간단히 다시 말씀해 주세요. 이런 요청은 대화 모델이 있어야 해요. {reason}"),
+        format!("I did not understand the request. Please say it more simply; as it stands, it needs the chat model. {reason}"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+
+    /// Gives `answer` once it is prepared. Preparing fails with `unavailable`, if that is set.
+    struct Stage {
+        is_ready: AtomicBool,
+        unavailable: Option<&'static str>,
+        answer: Result<&'static str, ModelError>,
+    }
+
+    #[async_trait]
+    impl Model for Stage {
+        fn name(&self) -> &str {
+            "stage"
+        }
+
+        async fn prepare(&self, _: &ModelRequest) -> Result<(), ModelError> {
+            self.is_ready
+                .store(self.unavailable.is_none(), Ordering::Relaxed);
+            self.unavailable
+                .map_or(Ok(()), |reason| Err(ModelError::Failed(reason.into())))
+        }
+
+        async fn respond(&self, _: &ModelRequest, _: OnText<'_>) -> Result<ModelTurn, ModelError> {
+            if !self.is_ready.load(Ordering::Relaxed) {
+                return Err(ModelError::NotReady);
+            }
+            Ok(ModelTurn::new(self.answer.clone()?, "", Vec::new()))
+        }
+    }
+
+    fn local(matched: Result<&'static str, ModelError>, no_chat: Option<&'static str>) -> Local {
+        let stage = |answer, unavailable| {
+            Box::new(Stage {
+                is_ready: false.into(),
+                unavailable,
+                answer,
+            })
+        };
+        Local {
+            matcher: stage(matched, None),
+            chat: stage(Ok("local/chat"), no_chat),
+        }
+    }
+
+    fn request() -> ModelRequest {
+        let mut request = ModelRequest::new("2026-07-08T09:00:00Z[UTC]".parse().unwrap());
+        request.messages.push(Message::User {
+            text: "Hi".into(),
+            context: String::new(),
+        });
+        request
+    }
+
+    /// Who speaks after a single `prepare`.
+    async fn speaker(local: &Local, request: &ModelRequest) -> Result<String, ModelError> {
+        local.prepare(request).await?;
+        Ok(local.respond(request, &|_| {}).await?.model)
+    }
+
+    #[tokio::test]
+    async fn the_chat_model_is_fetched_only_when_the_matcher_abstains() {
+        let matching = local(Ok("matcher"), Some("must not be fetched"));
+        assert_eq!(
+            matching.respond(&request(), &|_| {}).await,
+            Err(ModelError::NotReady)
+        );
+        assert_eq!(speaker(&matching, &request()).await.unwrap(), "matcher");
+
+        let abstaining = local(Err(ModelError::Abstained), None);
+        assert_eq!(
+            speaker(&abstaining, &request()).await.unwrap(),
+            "local/chat"
+        );
+    }
+
+    #[tokio::test]
+    async fn the_chat_model_keeps_its_request_but_not_the_next() {
+        let (local, mut request) = (local(Ok("matcher"), None), request());
+        request.messages.push(Message::Assistant(ModelTurn::new(
+            "local/chat",
+            "",
+            Vec::new(),
+        )));
+        assert_eq!(speaker(&local, &request).await.unwrap(), "local/chat");
+        request.messages.push(request.messages[0].clone());
+        assert_eq!(speaker(&local, &request).await.unwrap(), "matcher");
+    }
+
+    #[tokio::test]
+    async fn without_a_chat_model_the_user_is_told_in_their_language() {
+        let (local, mut request) = (local(Err(ModelError::Abstained), Some("REASON")), request());
+        for (language, words) in [
+            (Language::English, "did not understand"),
+            (Language::Korean, "이해하지 못했어요"),
+        ] {
+            request.language = language;
+            let message = speaker(&local, &request).await.unwrap_err().to_string();
+            assert!(
+                message.contains(words) && message.ends_with("REASON"),
+                "{message}"
+            );
+        }
+    }
+}
