@@ -1,0 +1,332 @@
+//! Tells date words from the ordinary words that look like them: 일정, 금연, "may I".
+
+use crate::language::is_hangul;
+use crate::lex::term::{Bound, Part, Portion, Term};
+use crate::lex::{self, Script, Strength, Text, Token, is_latin};
+use crate::parse;
+
+/// What may be attached to the end of a Korean date.
+const PARTICLES: &str =
+    "에|엔|의|은|는|을|를|로|으로|도|만|이요|요|이야|야|인|이고|이랑|랑|과|와|쯤|경|날|부터|까지";
+/// What a word often ends in, where a date follows with no space.
+const WORD_ENDINGS: &str = "랑|와|과|을|를|은|는|에|서|고|도|의|한테|에게";
+/// Words whose first syllable could finish a date: 내일정, 3시즌, 1일차.
+const ORDINARY: &str = "일정|일차|일째|일치|일본|일러|시간|시험|시즌|시안|시작|시장|시리즈|주제|주문|주소|주식|주년|\
+    주차|달력|월드|월급|월세|년생|년차|년형|반장|반납|반려|반상|반차|일배움|일유업|낼게|낼까|낼래";
+/// What may follow an English date that is only an ordinal or an adverb.
+const FUNCTION_WORDS: &str =
+    "at|on|in|to|for|with|and|or|from|by|until|please|instead|is|i|we|then|'s";
+
+fn has(token: &Token, is_kind: impl Fn(&Term) -> bool) -> bool {
+    token.terms.iter().any(is_kind)
+}
+
+fn is_english(text: &Text, token: &Token) -> bool {
+    token
+        .letters
+        .clone()
+        .filter_map(|at| text.get(at))
+        .any(is_latin)
+}
+
+fn is_one_of(text: &Text, token: &Token, words: &str) -> bool {
+    words
+        .split('|')
+        .any(|word| text.word(token.letters.start, word, false) == Some(token.letters.end))
+}
+
+/// 오일, 이월 and 사시 are words, though they spell numbers.
+fn is_homonym(token: &Token) -> bool {
+    token.numeral == Some((Script::Sino, 1))
+}
+
+fn is_short_weekday(token: &Token) -> bool {
+    token.strength == Strength::Weak && matches!(token.terms[..], [Term::Weekday(_)])
+}
+
+fn is_link(token: &Token) -> bool {
+    matches!(
+        token.terms[..],
+        [Term::To | Term::Dash | Term::Till | Term::Since | Term::And]
+    )
+}
+
+fn is_amount(token: &Token) -> bool {
+    matches!(token.terms[..], [Term::Amount(_)])
+}
+
+/// 전, 후, 안 and 내, which are also "all", "after that", "not" and "my".
+fn is_short_bound(token: &Token) -> bool {
+    token.letters.len() == 1 && matches!(token.terms[..], [Term::Bound(_) | Term::Within])
+}
+
+/// Whether only punctuation or a small English word follows.
+pub fn ends_clause(text: &Text, end: usize) -> bool {
+    text.get(end).is_none_or(|c| !c.is_alphanumeric())
+        || text.any_word(end, FUNCTION_WORDS).is_some()
+}
+
+pub fn may_start(text: &Text, token: &Token) -> bool {
+    let start = token.letters.start;
+    let Some(before) = text.attached_before(start) else {
+        return fits_anywhere(text, &[], token);
+    };
+    let continues_code = text.get(start).is_some_and(|c| c.is_ascii_alphanumeric())
+        && (before.is_ascii_alphanumeric()
+            || "#$₩_".contains(before)
+            || ".:/-".contains(before)
+                && text
+                    .attached_before(start - 1)
+                    .is_some_and(|c| c.is_ascii_digit()));
+    !continues_code && before != '제' && fits_anywhere(text, &[], token)
+}
+
+pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
+    let last = before[before.len() - 1];
+    let ends_phrase = is_one_of(text, last, "?|!|\"|을|를|요|줘")
+        || is_one_of(text, last, "로|으로")
+            && !before.iter().any(|token| {
+                has(token, |term| {
+                    matches!(term, Term::Every(..) | Term::Zone(_) | Term::Lunar)
+                })
+            })
+        || is_short_bound(last) && token.terms != [Term::Until];
+    !ends_phrase && fits_anywhere(text, before, token)
+}
+
+/// The tokens that need a certain kind of word before them.
+fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
+    let after_hour = before.last().is_some_and(|last| {
+        has(last, |term| {
+            matches!(term, Term::Clock(_) | Term::Number(_))
+        })
+    });
+    let last_letter = token.letters.end - 1;
+    match token.terms[..] {
+        // "3 a meeting", "Friday am I free".
+        [Term::Clock(_), Term::Meridiem(_)] if token.strength == Strength::Weak => {
+            text.attached(last_letter).is_some()
+        }
+        [Term::Meridiem(_)] if is_english(text, token) => after_hour,
+        // In Korea, "3시 PT" is a session at the gym.
+        [Term::Zone(_)] if token.letters.len() <= 2 => {
+            !before.is_empty()
+                && text
+                    .get(token.letters.start - 1)
+                    .is_some_and(|c| !is_hangul(c))
+        }
+        [Term::Part(Part::Lunch)] if is_one_of(text, token, "lunch") => before
+            .last()
+            .is_some_and(|last| is_one_of(text, last, "at|before|after|around")),
+        // "저녁 약속" is what happens, and so is the 저녁 of "7시에 저녁".
+        [Term::Part(_)] if !is_english(text, token) => {
+            let is_meal = text
+                .any_word(token.letters.end, "약속|식사|먹|밥|메뉴|값")
+                .is_some();
+            let hour_is_said = before
+                .iter()
+                .rev()
+                .take_while(|token| !is_link(token))
+                .any(|token| has(token, |term| matches!(term, Term::Clock(_))));
+            !is_meal
+                && !hour_is_said
+                && !before
+                    .last()
+                    .is_some_and(|last| is_one_of(text, last, "에"))
+        }
+        [Term::Day(32..)] => false,
+        _ => true,
+    }
+}
+
+/// Whether a phrase can stop after these tokens.
+pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
+    let Some((&last, before)) = reading.split_last() else {
+        return false;
+    };
+    let end = last.letters.end;
+    let previous = before
+        .iter()
+        .rfind(|token| token.strength != Strength::Glue);
+    let follows = |is_kind: fn(&Term) -> bool| previous.is_some_and(|token| has(token, is_kind));
+    let is_whole = match last.terms[..] {
+        [] | [Term::Dash] => false,
+        [Term::Since] => !is_one_of(text, last, "에서"),
+        [Term::Bound(Bound::After | Bound::Before)] if is_english(text, last) => false,
+        [
+            Term::Portion(
+                Portion::Early | Portion::Middle | Portion::Late | Portion::End | Portion::Rest,
+            ),
+        ] => !is_english(text, last),
+        _ if is_short_bound(last) => {
+            previous.is_some_and(|token| is_amount(token))
+                || text.get(end).is_none()
+                || text.any_word(end, "에|엔|로|으로").is_some()
+        }
+        [Term::Number(_) | Term::Year(_)]
+            if text.get(end - 1).is_some_and(|c| c.is_ascii_digit()) =>
+        {
+            text.attached(end).is_none_or(|c| !c.is_alphanumeric())
+        }
+        // "The weekly meeting", "the 3rd floor".
+        [Term::Every(..) | Term::Day(_) | Term::NthDay(_)]
+            if last.strength == Strength::Weak && is_english(text, last) =>
+        {
+            ends_clause(text, end)
+        }
+        _ if is_homonym(last) => follows(|term| {
+            matches!(
+                term,
+                Term::Year(_) | Term::Month(_) | Term::Meridiem(_) | Term::Part(_)
+            )
+        }),
+        _ if is_one_of(text, last, "일") => {
+            follows(|term| matches!(term, Term::Weekday(_) | Term::Dash))
+                || text.any_word(end, ")").is_some()
+        }
+        _ => true,
+    };
+    // "3시에서 4시로" is an old time and a new one.
+    let is_move = text.any_word(end, "로|으로").is_some()
+        && reading.iter().any(|token| is_one_of(text, token, "에서"));
+    is_whole && !is_move && ends_word(text, reading)
+}
+
+/// Korean may go on with no space, but a date does not end halfway through another word.
+fn ends_word(text: &Text, reading: &[&Token]) -> bool {
+    let last = reading[reading.len() - 1];
+    let end = last.letters.end;
+    if !text.splits(end, is_hangul) {
+        return text
+            .attached(end)
+            .is_none_or(|c| !c.is_ascii_digit() || !is_english(text, last));
+    }
+    // 내일정기회의 is 내일 and 정기회의.
+    if text.any_word(end - 1, ORDINARY).is_some()
+        && text.any_word(end, "정기|정리|정산|정오").is_none()
+    {
+        return false;
+    }
+    let is_one_syllable = last.letters.len() == 1 || text.attached(end - 1).is_none();
+    let is_spelled =
+        matches!(last.numeral, Some((Script::Sino | Script::Native, _))) && reading.len() == 1;
+    let ends_amount =
+        matches!(reading, [.., amount, _] if is_amount(amount) && text.attached(end - 1).is_some());
+    text.any_word(end, PARTICLES).is_some() || ends_amount || !is_one_syllable && !is_spelled
+}
+
+/// Whether the tokens are more likely a date than not.
+pub fn is_date(text: &Text, reading: &[&Token]) -> bool {
+    let (start, end) = (
+        reading[0].letters.start,
+        reading[reading.len() - 1].letters.end,
+    );
+    // The 내일 of 안내일.
+    let starts_inside_word =
+        text.splits(start, is_hangul) && text.any_word_before(start, WORD_ENDINGS).is_none();
+    if starts_inside_word
+        && (end - start < 3
+            || reading[0].strength == Strength::Weak && reading[0].letters.len() == 1)
+        || !numbers_are_explained(reading)
+    {
+        return false;
+    }
+    if is_one_of(text, reading[0], "낼") {
+        // "돈 낼 거야".
+        return reading.len() > 1 || text.any_word(end, "수|거|것|때|돈|예정|생각").is_none();
+    }
+    if is_short_weekday(reading[0])
+        && is_one_of(text, reading[0], "일|수")
+        && !reading
+            .get(1)
+            .is_some_and(|next| is_short_weekday(next) || is_link(next))
+    {
+        return false;
+    }
+    reading
+        .iter()
+        .any(|token| token.strength == Strength::Sure && !is_homonym(token))
+        || add_up_to_date(text, reading)
+}
+
+/// A bare number belongs to a date only in a range, or in "8 tonight".
+fn numbers_are_explained(reading: &[&Token]) -> bool {
+    let names_part = |token: &Token| {
+        has(token, |term| {
+            matches!(term, Term::Part(_) | Term::Meridiem(_))
+        })
+    };
+    (0..reading.len())
+        .filter(|&at| matches!(reading[at].terms[..], [Term::Number(_)]))
+        .all(|at| {
+            let (before, after) = (
+                at.checked_sub(1).map(|at| reading[at]),
+                reading.get(at + 1).copied(),
+            );
+            before.is_some_and(is_link)
+                || after.is_some_and(|after| is_link(after) || names_part(after))
+        })
+}
+
+/// Words that say nothing alone, but do together or in their place.
+fn add_up_to_date(text: &Text, reading: &[&Token]) -> bool {
+    let (first, end) = (reading[0], reading[reading.len() - 1].letters.end);
+    let follows_preposition = text
+        .any_word_before(first.letters.start, "on|to|for|is|on_the|to_the|for_the")
+        .is_some();
+    let terms = parse::join_amounts(&lex::terms(reading));
+    let is_counted = |term: &Term| {
+        matches!(
+            term,
+            Term::Later(_) | Term::FromNow(_) | Term::Length(_) | Term::Shift(_)
+        )
+    };
+    match terms[..] {
+        [Term::Part(_)] | [Term::Portion(_), ..] if !is_english(text, first) => {
+            text.any_word(end, "에|엔").is_some()
+        }
+        [Term::Day(_)] | [Term::Till | Term::From | Term::Bound(_), Term::Day(_)] => {
+            is_english(text, first)
+                && (follows_preposition || terms.len() > 1)
+                && !is_one_of(text, first, "first|second|the_first|the_second")
+        }
+        [Term::Amount(_)] => first.terms == [Term::Till],
+        [Term::Month(_), Term::Day(_)] => reading.len() > 1 || text.any_word(end, "에|.").is_some(),
+        [Term::Weekday(_)] | [Term::Week(_)] | [Term::Every(..)] => false,
+        [
+            Term::Lean(_) | Term::Every(..) | Term::Till | Term::Portion(_),
+            Term::Weekday(_)
+            | Term::Month(_)
+            | Term::Holiday(_)
+            | Term::Part(_)
+            | Term::Portion(_)
+            | Term::Day(_)
+            | Term::Nth(_),
+            ..,
+        ]
+        | [Term::Weekday(_), Term::Weekday(_), Term::Weekday(_), ..]
+        | [
+            Term::Weekday(_),
+            Term::Dash | Term::To | Term::Every(..),
+            ..,
+        ]
+        | [Term::Month(_), Term::Day(_), ..]
+        | [Term::Holiday(_), Term::DaysOff(_), ..]
+        | [Term::Week(_), Term::Weekday(_), ..]
+        | [Term::Today(_), Term::Part(_), ..]
+        | [Term::Part(_), Term::Every(..)]
+        | [Term::Lunar, Term::Month(_), ..]
+        | [
+            Term::From | Term::Between,
+            Term::Number(_) | Term::Day(_),
+            _,
+            Term::Number(_) | Term::Day(_),
+        ]
+        | [Term::Clock(_), Term::Meridiem(_)] => true,
+        _ => {
+            terms.iter().any(is_counted)
+                || reading.iter().any(|token| is_amount(token))
+                    && terms.iter().any(|term| matches!(term, Term::Every(..)))
+        }
+    }
+}
