@@ -38,6 +38,29 @@ pub trait Model: Send + Sync {
     ) -> Result<ModelTurn, ModelError>;
 }
 
+#[async_trait]
+impl<M: Model + ?Sized> Model for Arc<M> {
+    fn name(&self) -> &str {
+        M::name(self)
+    }
+
+    fn history_tokens(&self) -> Option<usize> {
+        M::history_tokens(self)
+    }
+
+    async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
+        M::prepare(self, request).await
+    }
+
+    async fn respond(
+        &self,
+        request: &ModelRequest,
+        on_text: OnText<'_>,
+    ) -> Result<ModelTurn, ModelError> {
+        M::respond(self, request, on_text).await
+    }
+}
+
 /// Receives the pieces of a model's text as they arrive.
 pub type OnText<'a> = &'a (dyn Fn(&str) + Send + Sync);
 
@@ -181,7 +204,11 @@ pub struct ModelTurn {
 
 impl ModelTurn {
     /// A complete turn of `model`.
-    pub fn new(model: impl Into<String>, text: impl Into<String>, calls: Vec<ProposedCall>) -> Self {
+    pub fn new(
+        model: impl Into<String>,
+        text: impl Into<String>,
+        calls: Vec<ProposedCall>,
+    ) -> Self {
         Self {
             model: model.into(),
             text: text.into(),

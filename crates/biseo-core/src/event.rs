@@ -1,0 +1,300 @@
+//! The append-only log of a session. This is the stored format: change it only with a migration.
+
+use biseo_when::Language;
+use jiff::{Timestamp, ZonedDateTime};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::model::{ModelTurn, Warning, is_default};
+use crate::plan::{DateReading, Sentence};
+use crate::question::Question;
+use crate::record::Identity;
+use crate::view::{Approval, Check, Receipt, Status, Verdict};
+
+/// One entry of a session's log.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// Its place in the log, from 1.
+    pub seq: u64,
+    /// When it happened, by the real clock.
+    pub at: Timestamp,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// What can happen in a session. A turn is everything from `Started` to `Finished`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EventKind {
+    /// A turn began.
+    Started(Start),
+    /// A model spoke, or code made a call in its place.
+    Modelled(ModelTurn),
+    /// The model's text could not be used, and went back to it.
+    SentBack {
+        /// What was wrong.
+        fault: Fault,
+        /// What the model was told.
+        reason: String,
+    },
+    /// An outside action is about to run. Without a `Called` after it, its outcome is unknown.
+    Intended {
+        /// The tool.
+        tool: String,
+        /// Its arguments.
+        args: Value,
+    },
+    /// The oldest call without an outcome got one, or else the approved call did.
+    Called(Called),
+    /// An approval stopped waiting.
+    Decided {
+        /// The approval.
+        approval: String,
+        /// What it proposed.
+        summary: String,
+        /// Why it stopped.
+        verdict: Verdict,
+    },
+    /// Models no longer see the events before `from`.
+    Trimmed {
+        /// The first event that is kept, which starts a turn.
+        from: u64,
+    },
+    /// The turn ended.
+    Finished(Ending),
+}
+
+/// The start of a turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// What set it off.
+    pub input: Input,
+    /// The user request that it serves.
+    pub request: Request,
+    /// Random. The ids that this turn makes follow from it.
+    pub seed: String,
+    /// The state and the waiting approvals as the model was told them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub notes: String,
+    /// What the user should know about the turn before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+}
+
+/// What sets off a turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// The user wrote this.
+    Message(String),
+    /// The user decided an approval.
+    Decision(Decision),
+    /// The user made a call without a model: an import or an undo.
+    Direct {
+        /// The built-in tool.
+        tool: String,
+        /// Its arguments.
+        args: Value,
+    },
+}
+
+/// A user's yes or no.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    /// The approval.
+    pub approval: String,
+    /// Yes or no.
+    pub approve: bool,
+    /// The message that code read it from, or the reason that the user gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl Input {
+    /// What the user wrote, if anything.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Message(text) => Some(text),
+            Self::Decision(decision) => decision.text.as_deref(),
+            Self::Direct { .. } => None,
+        }
+    }
+}
+
+/// One user request, with all that another process needs to carry it on.
+///
+/// It spans turns: an answer to a question and a decision continue it, and share its budget (P3).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// The `seq` of the event that began it.
+    pub id: u64,
+    /// Who asked.
+    pub user: Identity,
+    /// When, by the calendar's clock, in the user's zone.
+    pub asked_at: ZonedDateTime,
+    /// The language of replies.
+    pub language: Language,
+    /// The spec of the model.
+    pub model: String,
+    /// Only read tools are offered.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_only: bool,
+    /// The user said yes in advance to whatever this turn proposes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approved: bool,
+    /// User-scoped records are narrowed to this session.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub records_per_session: bool,
+}
+
+/// Why a model's text went back to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    /// Cut off, empty, or not in the form that was asked for.
+    Unusable,
+    /// It claims a change that no receipt backs.
+    UnbackedClaim,
+}
+
+/// A call and what came of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Called {
+    /// The tool's name as it was proposed.
+    pub tool: String,
+    /// The checked arguments, or what was proposed if they did not pass.
+    pub args: Value,
+    /// What came of it.
+    pub outcome: Outcome,
+    /// The dates that code read from words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dates: Vec<DateReading>,
+    /// The state that it stored.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub state: Map<String, Value>,
+    /// The tool declares access to other users' records.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all_users: bool,
+    /// Whoever made the call writes no prose, so the tool's own words end the turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wordless: bool,
+}
+
+impl Called {
+    /// A call that read no date and stored no state.
+    pub fn new(tool: impl Into<String>, args: Value, outcome: Outcome) -> Self {
+        let (dates, state) = Default::default();
+        Self {
+            tool: tool.into(),
+            args,
+            outcome,
+            dates,
+            state,
+            all_users: false,
+            wordless: false,
+        }
+    }
+}
+
+/// What came of a call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It ran.
+    Done {
+        /// For the model.
+        result: Value,
+        /// For the user.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        sentence: Option<Sentence>,
+        /// The tool's warnings.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<Warning>,
+        /// What it changed, if anything.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        receipt: Option<Receipt>,
+    },
+    /// Its arguments are the turn's structured answer.
+    Answered(Value),
+    /// It waits for a yes.
+    Waiting(Approval),
+    /// The tool has a question.
+    Asked(Question),
+    /// It was turned down, and nothing changed.
+    Refused {
+        /// By what.
+        check: Check,
+        /// Why.
+        reason: String,
+    },
+    /// The tool broke, and nothing changed.
+    Broke(String),
+    /// An outside action may or may not have happened.
+    Unknown(String),
+}
+
+impl Outcome {
+    /// A refusal.
+    pub fn refused(check: Check, reason: impl Into<String>) -> Self {
+        Self::Refused {
+            check,
+            reason: reason.into(),
+        }
+    }
+
+    /// The receipt, if the call changed something.
+    pub fn receipt(&self) -> Option<&Receipt> {
+        match self {
+            Self::Done { receipt, .. } => receipt.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+/// The end of a turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    /// How it ended.
+    pub status: Status,
+    /// What the user is told.
+    pub reply: String,
+    /// The structured answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Value>,
+    /// Warnings about the ending itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+}
+
+impl Ending {
+    /// An ending with only a reply.
+    pub fn new(status: Status, reply: impl Into<String>) -> Self {
+        Self {
+            status,
+            reply: reply.into(),
+            output: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// The events of each turn, oldest first.
+pub fn turns(events: &[Event]) -> impl DoubleEndedIterator<Item = &[Event]> {
+    events.chunk_by(|_, next| !matches!(next.kind, EventKind::Started(_)))
+}
+
+/// How a turn started.
+pub fn start_of(turn: &[Event]) -> Option<&Start> {
+    match &turn.first()?.kind {
+        EventKind::Started(start) => Some(start),
+        _ => None,
+    }
+}
+
+/// The calls among some events.
+pub fn calls(events: &[Event]) -> impl DoubleEndedIterator<Item = &Called> {
+    events.iter().filter_map(|event| match &event.kind {
+        EventKind::Called(called) => Some(called),
+        _ => None,
+    })
+}

@@ -1,0 +1,275 @@
+//! The runtime's own sentences for users, in Korean and English.
+
+use std::collections::BTreeMap;
+
+use crate::Language;
+use crate::event::{Called, Outcome};
+use crate::machine::Halt;
+use crate::model::Warning;
+use crate::plan::Edit;
+use crate::text::plain;
+use crate::view::Verdict;
+
+/// Formats the Korean or the English wording.
+#[macro_export]
+macro_rules! worded {
+    ($language:expr, $korean:literal, $english:literal $(,)?) => {
+        match $language {
+            $crate::Language::Korean => ::std::format!($korean),
+            _ => ::std::format!($english),
+        }
+    };
+}
+
+/// What the user is told of a call when no model words it.
+pub fn sentence(call: &Called, language: Language) -> String {
+    let tool = &call.tool;
+    match &call.outcome {
+        Outcome::Done {
+            sentence: Some(sentence),
+            ..
+        } => sentence.text.clone(),
+        Outcome::Done {
+            result,
+            receipt: Some(receipt),
+            ..
+        } if !result.is_string() => {
+            let summary = &receipt.summary;
+            worded!(language, "처리했어요: {summary}", "Done: {summary}")
+        }
+        Outcome::Done { result, .. } | Outcome::Answered(result) => plain(result),
+        Outcome::Waiting(approval) => {
+            let summary = &approval.summary;
+            worded!(
+                language,
+                "이대로 진행할까요? {summary}",
+                "Shall I go ahead? {summary}"
+            )
+        }
+        Outcome::Asked(question) => question.wording(),
+        Outcome::Refused { reason, .. } => reason.clone(),
+        Outcome::Broke(reason) => worded!(
+            language,
+            "{tool} 실행 중에 오류가 나서 아무것도 바뀌지 않았어요: {reason}",
+            "{tool} failed, and nothing was changed: {reason}"
+        ),
+        Outcome::Unknown(_) => unknown(tool, language).message,
+    }
+}
+
+/// A plan in one line, for a tool that gives no summary of its own.
+pub fn summary(edits: &[Edit], language: Language) -> String {
+    let mut counts = BTreeMap::new();
+    for edit in edits {
+        let verb = match (&edit.before, &edit.after) {
+            (None, _) => language.pick("추가", "add"),
+            (_, None) => language.pick("삭제", "delete"),
+            _ => language.pick("수정", "update"),
+        };
+        *counts.entry((&edit.collection, verb)).or_insert(0) += 1;
+    }
+    let parts = counts.into_iter().map(|((collection, verb), count)| {
+        worded!(
+            language,
+            "{collection} {count}건 {verb}",
+            "{verb} {count} in {collection}"
+        )
+    });
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+/// Why a turn stopped short.
+pub fn halted(halt: &Halt, language: Language) -> Warning {
+    let (code, korean, english) = match halt {
+        Halt::Interrupted => (
+            "interrupted",
+            "요청을 처리하던 중에 프로그램이 멈췄어요.",
+            "The program stopped in the middle of this request.",
+        ),
+        Halt::Time => (
+            "time_limit",
+            "시간이 너무 오래 걸려서 멈췄어요. 다시 요청해 주세요.",
+            "That took too long, so I stopped. Please try again.",
+        ),
+        Halt::Steps => (
+            "step_limit",
+            "단계가 너무 많아져서 멈췄어요. 요청을 나눠서 말씀해 주세요.",
+            "That took too many steps, so I stopped. Please ask for less at a time.",
+        ),
+        Halt::Repeats => (
+            "repeat_limit",
+            "모델이 같은 호출을 되풀이해서 멈췄어요. 다르게 말씀해 주세요.",
+            "The model kept making the same call, so I stopped. Please put it another way.",
+        ),
+        Halt::Unusable => (
+            "unusable_output",
+            "모델이 쓸 수 있는 답을 내지 못했어요. 다르게 말씀해 주세요.",
+            "The model gave no usable answer. Please put it another way.",
+        ),
+        Halt::Context => (
+            "context_overflow",
+            "이 요청은 모델이 읽기에 너무 길어요. 더 짧게 나눠 주세요.",
+            "This request is too long for the model. Please split it up.",
+        ),
+        Halt::Abstained => (
+            "not_understood",
+            "무슨 요청인지 확실하지 않아요. 조금 다르게 말씀해 주시겠어요?",
+            "I'm not sure what you mean. Could you put it another way?",
+        ),
+        Halt::Model(cause) => {
+            let message = worded!(
+                language,
+                "모델의 답을 받지 못했어요: {cause}",
+                "The model did not answer: {cause}"
+            );
+            return Warning::new("model_failed", message);
+        }
+    };
+    Warning::new(code, language.pick(korean, english))
+}
+
+/// The warning for an approval that ended otherwise than its user said.
+pub fn verdict_warning(verdict: Verdict, summary: &str, language: Language) -> Option<Warning> {
+    let (code, korean, english) = match verdict {
+        Verdict::Approved | Verdict::Rejected => return None,
+        Verdict::Expired => (
+            "approval_expired",
+            "승인 기한이 지났어요",
+            "This waited too long",
+        ),
+        Verdict::Replaced => (
+            "approval_replaced",
+            "먼저 기다리던 제안은 새 제안으로 바뀌어 진행하지 않아요",
+            "The new proposal replaces the one that was waiting",
+        ),
+        Verdict::Outdated => (
+            "approval_outdated",
+            "그사이 상황이 달라져서 승인하신 내용은 진행하지 않았어요",
+            "Things have changed since this was shown, so it was not carried out",
+        ),
+    };
+    Some(Warning::new(
+        code,
+        format!("{}: {summary}", language.pick(korean, english)),
+    ))
+}
+
+/// The reply to a no.
+pub fn rejected(language: Language) -> &'static str {
+    language.pick(
+        "알겠어요. 아무것도 바꾸지 않았어요.",
+        "All right. Nothing was changed.",
+    )
+}
+
+/// The reply to a yes that came too late.
+pub fn expired(language: Language) -> &'static str {
+    language.pick(
+        "승인 기한이 지나서 아무것도 바꾸지 않았어요. 다시 요청해 주세요.",
+        "That approval has expired, so nothing was changed. Please ask again.",
+    )
+}
+
+/// The reply to a plain yes or no while several approvals wait.
+pub fn several_wait<'a>(
+    waiting: impl Iterator<Item = (&'a str, &'a str)>,
+    language: Language,
+) -> String {
+    let intro = language.pick(
+        "승인을 기다리는 변경이 여러 건이에요. 하나씩 골라서 승인하거나 거절해 주세요.",
+        "Several changes are waiting. Please approve or reject each one by its id.",
+    );
+    waiting.fold(intro.to_owned(), |text, (id, summary)| {
+        format!("{text}\n{id}  {summary}")
+    })
+}
+
+/// The refusal of a tool that this request has used up.
+pub fn over_budget(tool: &str, most: usize, language: Language) -> String {
+    worded!(
+        language,
+        "{tool} 도구는 요청 하나에 {most}번까지만 쓸 수 있어서 이 호출은 실행하지 않았어요. 필요하면 따로 요청해 주세요.",
+        "This call was not run: {tool} takes effect at most {most} time(s) in one request. If it is needed, ask for it separately."
+    )
+}
+
+/// The refusal of an update or delete with no condition.
+pub fn no_condition(language: Language) -> &'static str {
+    language.pick(
+        "조건 없이 전부 바꾸거나 지울 수는 없어요. 어떤 것인지 알려 주세요.",
+        "I can't change or delete everything at once. Please say which one you mean.",
+    )
+}
+
+/// The refusal of a change to a record that the user may not write.
+pub fn no_access(collection: &str, language: Language) -> String {
+    worded!(
+        language,
+        "{collection}의 이 기록을 바꿀 권한이 없어요.",
+        "You may not change this record of {collection}."
+    )
+}
+
+/// An action whose outcome is not known (P6).
+pub fn unknown(tool: &str, language: Language) -> Warning {
+    let message = worded!(
+        language,
+        "{tool} 작업이 실제로 처리됐는지 알 수 없어요. 다시 요청하기 전에 직접 확인해 주세요.",
+        "It is not known whether {tool} took effect. Please check before you ask again."
+    );
+    Warning::new("outcome_unknown", message)
+}
+
+/// The turn before this one never finished; `changed` holds the summaries of its receipts.
+pub fn after_interruption(changed: &[String], language: Language) -> Warning {
+    let changed = changed.join("; ");
+    let message = match changed.is_empty() {
+        true => worded!(
+            language,
+            "바로 앞 요청은 중간에 끊겼고, 저장된 변경은 없어요.",
+            "The request before this one was interrupted, and stored no change."
+        ),
+        false => worded!(
+            language,
+            "바로 앞 요청은 중간에 끊겼지만, 다음은 처리됐어요: {changed}",
+            "The request before this one was interrupted, after it had done this: {changed}"
+        ),
+    };
+    Warning::new("previous_turn_interrupted", message)
+}
+
+/// A reply that claims a change with no receipt behind it.
+pub fn unbacked_claim(language: Language) -> Warning {
+    let message = language.pick(
+        "답변은 무언가 바꿨다고 하지만 그런 영수증이 없어요. 영수증에 없는 변경은 일어나지 않았어요.",
+        "The reply claims a change that has no receipt. A change without a receipt did not happen.",
+    );
+    Warning::new("unbacked_claim", message)
+}
+
+/// The model no longer sees the start of the conversation (P10).
+pub fn context_trimmed(language: Language) -> Warning {
+    let message = language.pick(
+        "대화가 길어져서 모델은 앞부분을 보지 못했어요. 저장된 기록은 그대로예요.",
+        "The conversation is long, so the model did not see its start. Stored records are unaffected.",
+    );
+    Warning::new("context_trimmed", message)
+}
+
+/// The model saw only the start of a tool's result (P10).
+pub fn result_trimmed(language: Language) -> Warning {
+    let message = language.pick(
+        "도구 결과가 너무 길어서 모델은 앞부분만 봤어요.",
+        "A tool's result was too long, so the model saw only its start.",
+    );
+    Warning::new("result_trimmed", message)
+}
+
+/// The refusal of an approved or direct call whose tool is not on offer.
+pub fn not_offered(tool: &str, language: Language) -> String {
+    worded!(
+        language,
+        "지금은 {tool} 도구를 실행할 수 없어요. 읽기 전용이거나 에이전트가 바뀌었어요.",
+        "{tool} cannot run now: this is read-only, or the agent has changed."
+    )
+}

@@ -1,0 +1,134 @@
+//! A tool's question to the user, and how code reads the answer into the same call.
+
+use biseo_when::Resolved;
+use jiff::ZonedDateTime;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::plain_answer;
+
+/// What a tool must know before it can go on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// The question.
+    pub text: String,
+    /// The date words that were unclear.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unclear_date: Option<String>,
+    /// What the user may pick from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
+}
+
+/// One possible answer to "which one?".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    label: String,
+    args: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    date: Option<Resolved>,
+}
+
+impl Choice {
+    /// A line of the list. Picking it repeats the call with `argument` set to `value`.
+    pub fn new(label: impl Into<String>, argument: &str, value: impl Into<Value>) -> Self {
+        let args = Map::from_iter([(argument.to_owned(), value.into())]);
+        Self {
+            label: label.into(),
+            args,
+            date: None,
+        }
+    }
+
+    /// Lets the user pick it by its date too ("the Friday one").
+    pub fn on(mut self, date: impl Into<Option<Resolved>>) -> Self {
+        self.date = date.into();
+        self
+    }
+
+    /// The label, plus the reply's own date words if they mean this choice.
+    fn label_for(&self, reply: &str, now: &ZonedDateTime) -> String {
+        let mut label = self.label.clone();
+        let Some(date) = &self.date else { return label };
+        for words in biseo_when::find(reply)
+            .into_iter()
+            .map(|range| &reply[range])
+        {
+            if biseo_when::period(words, now)
+                .is_ok_and(|period| crate::question::covers(&period, date))
+            {
+                label = format!("{label} {words}");
+            }
+        }
+        label
+    }
+}
+
+/// Whether something that happens at `date` falls in a searched period.
+pub fn covers(period: &biseo_when::Period, date: &Resolved) -> bool {
+    use jiff::civil::Date;
+    let (first, last) = (
+        period.first.unwrap_or(Date::MIN),
+        period.last.unwrap_or(Date::MAX),
+    );
+    let in_hours = period.times.is_none_or(|(from, to)| match date.time {
+        Some(start) => {
+            let still_running = date.end_time.is_some_and(|end| start < from && from < end);
+            (from..=to).contains(&start) || still_running
+        }
+        None => false,
+    });
+    in_hours && date.occurs_between(first, last)
+}
+
+impl Question {
+    /// An open question, whose answer goes to the model.
+    pub fn open(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            unclear_date: None,
+            choices: Vec::new(),
+        }
+    }
+
+    /// The question with its numbered choices.
+    pub fn wording(&self) -> String {
+        let numbered = self
+            .choices
+            .iter()
+            .zip(1..)
+            .map(|(c, n)| format!("\n{n}. {}", c.label));
+        self.text.clone() + &numbered.collect::<String>()
+    }
+
+    /// The call's arguments with the user's reply worked in, or `None` if code cannot read it.
+    pub fn answered(&self, args: &Value, reply: &str, now: &ZonedDateTime) -> Option<Value> {
+        let mut args = args.clone();
+        if let Some(words) = &self.unclear_date {
+            let clearer = biseo_when::answer(words, reply, now)?;
+            return replace(&mut args, words, &clearer).then_some(args);
+        }
+        let labels: Vec<_> = self
+            .choices
+            .iter()
+            .map(|c| c.label_for(reply, now))
+            .collect();
+        let labels: Vec<_> = labels.iter().map(String::as_str).collect();
+        let choice = self.choices.get(plain_answer::choice(reply, &labels)?)?;
+        args.as_object_mut()?.extend(choice.args.clone());
+        Some(args)
+    }
+}
+
+/// Replaces the first string that equals `old`. The same words elsewhere get their own question.
+fn replace(value: &mut Value, old: &str, new: &str) -> bool {
+    match value {
+        Value::String(text) if text == old => {
+            *text = new.to_owned();
+            true
+        }
+        Value::Array(items) => items.iter_mut().any(|item| replace(item, old, new)),
+        Value::Object(fields) => fields.values_mut().any(|field| replace(field, old, new)),
+        _ => false,
+    }
+}
