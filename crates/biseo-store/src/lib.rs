@@ -1,1 +1,5 @@
-//! The SQLite store of Biseo.
+//! The stores of Biseo. Programs reach them through the `biseo` crate.
+
+mod sqlite;
+
+pub use sqlite::Sqlite;

@@ -1,0 +1,174 @@
+//! The store's one write: repeat the reads, apply the changes, append the events.
+
+use biseo_core::event::{Event, EventKind, Input};
+use biseo_core::plan::{Reads, StateScope};
+use biseo_core::store::{Commit, SessionKey, StoreError, StoredReceipt};
+use biseo_core::text::plain;
+use rusqlite::{Connection, params};
+use serde_json::{Value, json};
+
+use super::error::{Error, Result};
+use super::sessions::to_sql;
+use super::{records, sessions};
+
+/// Runs inside a savepoint, so an error stores nothing.
+pub(super) fn commit(connection: &Connection, key: &SessionKey, commit: &Commit) -> Result<()> {
+    let (Some(first), Some(last)) = (commit.events.first(), commit.events.last()) else {
+        return Err(Error::failed("a commit needs an event"));
+    };
+    check_reads(connection, key, &commit.reads)?;
+
+    let (session, last_seq): (i64, i64) = connection
+        .prepare_cached(
+            "INSERT INTO sessions (agent, user, id) VALUES (?, ?, ?)
+             ON CONFLICT DO UPDATE SET last_seq = last_seq RETURNING key, last_seq",
+        )?
+        .query_row([&key.agent, &key.user, &key.id], |row| row.try_into())?;
+    if to_sql(first.seq) != last_seq + 1 {
+        return Err(Error(StoreError::Busy));
+    }
+    connection
+        .prepare_cached("UPDATE sessions SET last_seq = ? WHERE key = ?")?
+        .execute([to_sql(last.seq), session])?;
+
+    let writer = Writer {
+        connection,
+        key,
+        session,
+    };
+    for event in &commit.events {
+        writer.append(event, commit.turn_key.as_deref())?;
+    }
+    if let Some(receipt) = &commit.receipt {
+        writer.apply(receipt)?;
+    }
+    if let Some(approval) = &commit.approval {
+        connection
+            .prepare_cached("INSERT INTO approvals (id, session, user, body) VALUES (?, ?, ?, ?)")?
+            .execute(params![
+                approval.id,
+                session,
+                key.user,
+                serde_json::to_string(approval)?
+            ])?;
+    }
+    Ok(())
+}
+
+fn check_reads(connection: &Connection, key: &SessionKey, reads: &Reads) -> Result<()> {
+    for read in &reads.records {
+        if records::versions(connection, &read.query)? != read.seen {
+            return Err(Error(StoreError::Stale));
+        }
+    }
+    if !reads.state.is_empty() {
+        let state = sessions::state(connection, key)?;
+        let stored = reads
+            .state
+            .iter()
+            .filter(|(key, _)| StateScope::of(key) != StateScope::Turn);
+        for (key, seen) in stored {
+            if state.get(key).unwrap_or(&Value::Null) != seen {
+                return Err(Error(StoreError::Stale));
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Writer<'a> {
+    connection: &'a Connection,
+    key: &'a SessionKey,
+    session: i64,
+}
+
+impl Writer<'_> {
+    fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+    }
+
+    /// Stores an event, and keeps the tables that follow from events in step with it.
+    fn append(&self, event: &Event, turn_key: Option<&str>) -> Result<()> {
+        let (session, seq, at) = (self.session, to_sql(event.seq), event.at.as_microsecond());
+        let body = serde_json::to_string(&event.kind)?;
+        self.execute(
+            "INSERT INTO events VALUES (?, ?, ?, ?)",
+            params![session, seq, at, body],
+        )?;
+        match &event.kind {
+            EventKind::Started(start) => {
+                if let Some(key) = turn_key {
+                    self.execute(
+                        "INSERT INTO turn_keys VALUES (?, ?, ?)",
+                        params![session, key, seq],
+                    )?;
+                }
+                if let Input::Message(_) = start.input {
+                    self.execute(
+                        "UPDATE sessions SET wrote_at = ? WHERE key = ?",
+                        [at, session],
+                    )?;
+                }
+            }
+            EventKind::Called(called) => {
+                called
+                    .state
+                    .iter()
+                    .try_for_each(|(key, value)| self.set_state(key, value))?;
+            }
+            EventKind::Decided {
+                approval, verdict, ..
+            } => {
+                let sql = "UPDATE approvals SET verdict = ? WHERE id = ? AND session = ? AND verdict IS NULL";
+                if self.execute(sql, params![plain(&json!(verdict)), approval, session])? != 1 {
+                    return Err(Error::failed(format!("approval {approval} is not waiting")));
+                }
+            }
+            EventKind::Trimmed { from } => {
+                self.execute(
+                    "UPDATE sessions SET window = ? WHERE key = ?",
+                    [to_sql(*from), session],
+                )?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set_state(&self, key: &str, value: &Value) -> Result<()> {
+        let SessionKey { agent, user, id } = self.key;
+        let (user, session) = match StateScope::of(key) {
+            StateScope::Turn => return Ok(()),
+            StateScope::Session => (user.as_str(), id.as_str()),
+            StateScope::User => (user.as_str(), ""),
+            StateScope::App => ("", ""),
+        };
+        if value.is_null() {
+            let sql = "DELETE FROM state WHERE agent = ? AND user = ? AND session = ? AND key = ?";
+            self.execute(sql, [agent, user, session, key])?;
+        } else {
+            let sql = "INSERT OR REPLACE INTO state VALUES (?, ?, ?, ?, ?)";
+            self.execute(sql, [agent, user, session, key, &value.to_string()])?;
+        }
+        Ok(())
+    }
+
+    fn apply(&self, receipt: &StoredReceipt) -> Result<()> {
+        let SessionKey { agent, user, .. } = self.key;
+        // The unique `id` and `undoes` are the last guard against doing or undoing anything twice.
+        self.execute(
+            "INSERT INTO receipts (id, agent, user, undoes, body) VALUES (?, ?, ?, ?, ?)",
+            params![
+                receipt.id,
+                agent,
+                user,
+                receipt.undoes,
+                serde_json::to_string(receipt)?
+            ],
+        )?;
+        receipt
+            .edits
+            .iter()
+            .try_for_each(|edit| records::apply(self.connection, agent, &receipt.id, edit))
+    }
+}
