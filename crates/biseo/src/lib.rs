@@ -1,1 +1,101 @@
-//! A runtime for AI agents that change real data: the model proposes, code decides, a person confirms.
+//! A runtime for AI agents that change real data.
+//!
+//! The model proposes. Code decides. A person confirms. The store is the truth.
+//!
+//! ```
+//! use biseo::testing::ScriptedModel;
+//! use biseo::{Agent, Collection, Record, Reply, Result, Runtime, Store, User, Write, tool};
+//!
+//! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+//! struct Note {
+//!     text: String,
+//! }
+//!
+//! impl Record for Note {
+//!     const COLLECTION: &str = "notes";
+//! }
+//!
+//! /// Save a note.
+//! #[tool]
+//! async fn save_note(cx: &Write, /** What to remember. */ text: String) -> Result<Reply> {
+//!     cx.records().insert(&Note { text })?;
+//!     Ok(Reply::say("Saved."))
+//! }
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), biseo::Error> {
+//! let agent = Agent::new("notes", "You keep notes.")
+//!     .collection(Collection::of::<Note>())
+//!     .tool(save_note());
+//! let model = ScriptedModel::new().calls("save_note", serde_json::json!({"text": "Buy milk"}));
+//! let runtime = Runtime::builder(Store::in_memory()?, model).agent(agent).build().await?;
+//!
+//! let me = User::new("me");
+//! let turn = runtime.session("notes", &me, "s1")?.send("Note: buy milk").await?;
+//! let turn = runtime.approve(&me, &turn.approvals[0].id).await?;
+//! assert_eq!(turn.receipts[0].summary, "add 1 in notes");
+//! # Ok(())
+//! # }
+//! ```
+
+mod agent;
+mod builtin;
+mod clock;
+mod collection;
+mod driver;
+mod error;
+mod message;
+mod output;
+mod preview;
+mod runtime;
+mod session;
+mod store;
+mod tool;
+mod user;
+
+pub mod model;
+pub mod testing;
+
+pub use biseo_core::example::Example;
+pub use biseo_core::filter::Filter;
+pub use biseo_core::limits::Limits;
+pub use biseo_core::model::{Effect, ToolSpec, Warning};
+pub use biseo_core::plain_answer::decision as yes_or_no;
+pub use biseo_core::question::Choice;
+pub use biseo_core::record::{Grant, Scope};
+pub use biseo_core::record_file::Format;
+pub use biseo_core::view::{
+    Approval, Call, CallOutcome, Change, Check, Receipt, Status, Turn, Verdict,
+};
+pub use biseo_core::{Language, worded};
+pub use biseo_macros::tool;
+pub use biseo_when::When;
+pub use {jiff, schemars, serde};
+
+pub use self::agent::Agent;
+pub use self::clock::Clock;
+pub use self::collection::{Collection, Record, Stored};
+pub use self::error::Error;
+pub use self::message::Message;
+pub use self::output::Output;
+pub use self::preview::{Preview, PreviewRow};
+pub use self::runtime::{Pending, Runtime, RuntimeBuilder};
+pub use self::session::Session;
+pub use self::store::Store;
+pub use self::tool::{Action, Context, IntoReply, Read, Records, Reply, Tool, ToolError, Write};
+pub use self::user::User;
+
+/// What a tool returns. The runtime's own methods name [`Error`] as the second parameter.
+pub type Result<T, E = ToolError> = std::result::Result<T, E>;
+
+/// Korean and English dates as people type them.
+pub mod when {
+    pub use biseo_core::question::covers;
+    pub use biseo_when::{Period, Resolved, Unclear, find, period, reschedule, resolve};
+}
+
+/// Every step of a session, from [`Session::trace`].
+pub mod trace {
+    pub use biseo_core::plan::DateReading;
+    pub use biseo_core::trace::{Step, StepKind, TracedCall};
+}

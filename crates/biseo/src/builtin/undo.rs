@@ -1,0 +1,82 @@
+//! Undo: the plan that reverses a receipt.
+
+use std::collections::{BTreeMap, HashMap};
+
+use biseo_core::record::Row;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Filter, Reply, Result, ToolError, Write, worded};
+
+pub(crate) const UNDO: &str = "undo";
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Undo {
+    pub receipt: String,
+}
+
+pub(super) async fn plan(cx: Write, Undo { receipt }: Undo) -> Result<Reply> {
+    let language = cx.language();
+    let refuse = |korean, english| Err(ToolError::refuse(language.pick(korean, english)));
+    let Some((receipt, undone)) = cx.scene.store.receipt(cx.user(), &receipt).await? else {
+        return refuse("그런 영수증이 없어요.", "There is no such receipt.");
+    };
+    if undone {
+        return refuse(
+            "이미 되돌린 변경이에요.",
+            "That change has been undone already.",
+        );
+    }
+    if !receipt.undoable {
+        return refuse(
+            "이 변경은 되돌릴 수 없어요.",
+            "That change cannot be undone.",
+        );
+    }
+
+    let cx = cx.share(receipt.all_users);
+    let mut by_collection = BTreeMap::<_, Vec<_>>::new();
+    for edit in &receipt.edits {
+        by_collection
+            .entry(&edit.collection)
+            .or_default()
+            .push(edit);
+    }
+    for (name, edits) in by_collection {
+        let collection = cx.collection(name)?;
+        let rows = cx
+            .rows(name, Filter::new().ids(edits.iter().map(|edit| &edit.id)))
+            .await?;
+        let today: HashMap<_, _> = rows.iter().map(|row| (&row.id, &row.fields)).collect();
+        for edit in edits {
+            let [before, after] = [&edit.before, &edit.after].map(|fields| {
+                fields
+                    .clone()
+                    .map(|it| collection.upgraded(it, edit.schema_version))
+            });
+            if today.get(&edit.id).copied() != after.as_ref() {
+                return refuse(
+                    "그 뒤에 기록이 또 바뀌어서 되돌릴 수 없어요. 나중 변경부터 되돌려 주세요.",
+                    "Its records have changed since, so it cannot be undone. Undo the later change first.",
+                );
+            }
+            let row = Row {
+                id: edit.id.clone(),
+                owner: edit.owner.clone(),
+                session: edit.session.clone(),
+                version: receipt.id.clone(),
+                schema_version: collection.schema_version(),
+                fields: after.clone().or(before.clone()).unwrap_or_default(),
+            };
+            cx.stage(name, &row, after.as_ref(), before)?;
+        }
+    }
+    cx.draft().plan.undoes = Some(receipt.id);
+    let summary = receipt.summary;
+    Ok(Reply::say(worded!(
+        language,
+        "되돌렸어요: {summary}",
+        "Undone: {summary}"
+    ))
+    .summary(worded!(language, "되돌리기: {summary}", "Undo: {summary}")))
+}

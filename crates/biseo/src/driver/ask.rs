@@ -1,0 +1,171 @@
+//! The steps that involve the model: asking it, and judging its text.
+
+use std::collections::HashSet;
+use std::panic::AssertUnwindSafe;
+
+use biseo_core::event::EventKind;
+use biseo_core::history::History;
+use biseo_core::machine::Halt;
+use biseo_core::model::{Finish, ModelError, ModelRequest, ModelTurn, ProposedCall};
+use biseo_core::{claim, id, judge, phrases, repair};
+use futures::FutureExt;
+use tokio::time::{Instant, timeout};
+
+use super::{Driver, panic_message};
+use crate::Error;
+
+/// How often one question may need preparing: `local` has two stages, each with its weights.
+const MAX_PREPARATIONS: usize = 8;
+
+/// How many receipts back a claim about an earlier change is looked for.
+const RECALLED_RECEIPTS: usize = 100;
+
+impl Driver {
+    pub(super) async fn ask_model(&mut self) -> Result<(), Error> {
+        let limits = &self.agent.limits;
+        let room = self
+            .runtime
+            .model()
+            .history_tokens()
+            .unwrap_or(usize::MAX)
+            .min(limits.history_tokens);
+        let history = History::of(
+            self.log.visible(),
+            limits.result_chars.min(room.saturating_mul(2)),
+        );
+        // Trimming to half leaves many turns with one prefix. It waits for the start of a turn,
+        // since providers want the reasoning of the running turn back.
+        let too_long = self.run()?.steps == 0 && history.tokens() > room;
+        if let Some(from) = history.trim_point(room / 2).filter(|_| too_long) {
+            self.log.push(EventKind::Trimmed { from });
+            return Ok(());
+        }
+        self.log.flush().await?;
+
+        let (shorter, result_trimmed) = (
+            history.trim_point(history.tokens() / 2),
+            history.result_trimmed,
+        );
+        let request = self.model_request(history)?;
+        match self.respond(&request).await {
+            Ok(spoken) => {
+                let mut spoken = self.with_usable_calls(spoken, &request);
+                // A model that writes no prose reads only the newest message.
+                if !spoken.wordless {
+                    let language = request.language;
+                    spoken
+                        .warnings
+                        .extend((self.log.window > 1).then(|| phrases::context_trimmed(language)));
+                    spoken
+                        .warnings
+                        .extend(result_trimmed.then(|| phrases::result_trimmed(language)));
+                }
+                self.log.push(EventKind::Modelled(spoken));
+            }
+            Err(Halt::Context) if let Some(from) = shorter => {
+                self.log.push(EventKind::Trimmed { from })
+            }
+            Err(halt) => self.halt = Some(halt),
+        }
+        Ok(())
+    }
+
+    fn model_request(&self, history: History) -> Result<ModelRequest, Error> {
+        let asked = self.request()?;
+        let waiting = self
+            .log
+            .waiting
+            .iter()
+            .filter(|it| !it.call.direct)
+            .map(|it| ProposedCall {
+                id: it.id.clone(),
+                tool: it.call.tool.clone(),
+                arguments: it.call.args.to_string(),
+            });
+        let mut request = ModelRequest::new(asked.asked_at.clone());
+        request.instruction = self.agent.instruction.clone();
+        request.tools = self.agent.specs(asked.read_only);
+        request.examples = self.agent.examples.clone();
+        request.messages = history.messages;
+        request.answer_tool = self.agent.answer.as_ref().map(|it| it.spec.name.clone());
+        request.waiting = waiting.collect();
+        request.language = asked.language;
+        Ok(request)
+    }
+
+    async fn respond(&mut self, request: &ModelRequest) -> Result<ModelTurn, Halt> {
+        let (model, listener) = (self.runtime.model().clone(), self.on_text.clone());
+        let on_text = |text: &str| listener.iter().for_each(|listener| listener(text));
+        for _ in 0..MAX_PREPARATIONS {
+            let response = timeout(self.time_left(), unwound(model.respond(request, &on_text)));
+            match response.await.map_err(|_| Halt::Time)? {
+                Err(ModelError::NotReady) => {}
+                other => return other.map_err(halt),
+            }
+            let started = Instant::now();
+            unwound(model.prepare(request)).await.map_err(halt)?;
+            self.time_allowed = self.time_allowed.saturating_add(started.elapsed());
+        }
+        Err(halt(ModelError::NotReady))
+    }
+
+    /// Recovers calls that were written as text, and gives each call an id of its own.
+    fn with_usable_calls(&self, mut spoken: ModelTurn, request: &ModelRequest) -> ModelTurn {
+        if spoken.calls.is_empty()
+            && spoken.finish == Finish::Complete
+            && let Ok((text, calls)) = repair::message(&spoken.text, &request.tools)
+            && !calls.is_empty()
+        {
+            (spoken.text, spoken.calls, spoken.native) = (text, calls, None);
+        }
+        let mut seen = HashSet::new();
+        for (position, call) in spoken.calls.iter_mut().enumerate() {
+            if call.id.is_empty() || !seen.insert(call.id.clone()) {
+                call.id = self.made_up_call_id(position);
+            }
+        }
+        spoken
+    }
+
+    pub(super) fn made_up_call_id(&self, position: usize) -> String {
+        format!(
+            "call_{}",
+            id::derive(&[&self.log.next_seq().to_string(), &position.to_string()])
+        )
+    }
+
+    pub(super) async fn judge(&mut self, spoken: &ModelTurn) -> Result<(), Error> {
+        let session = &self.log.key;
+        let event = if let Some(answer) = &self.agent.answer {
+            judge::structured(&self.run()?, spoken, &answer.answer)
+        } else {
+            let receipts = match claim::claims_change(&spoken.text) {
+                true => {
+                    self.runtime
+                        .store()
+                        .recent_receipts(&session.agent, &session.user, RECALLED_RECEIPTS)
+                        .await?
+                }
+                false => Vec::new(),
+            };
+            let tools = self.agent.specs(self.request()?.read_only);
+            judge::prose(&self.run()?, spoken, &tools, session, &receipts)
+        };
+        self.log.push(event);
+        Ok(())
+    }
+}
+
+/// A model that panics has failed, like any other.
+async fn unwound<T>(work: impl Future<Output = Result<T, ModelError>>) -> Result<T, ModelError> {
+    let outcome = AssertUnwindSafe(work).catch_unwind().await;
+    outcome.unwrap_or_else(|panic| Err(ModelError::Failed(panic_message(&*panic))))
+}
+
+fn halt(error: ModelError) -> Halt {
+    match error {
+        ModelError::Abstained => Halt::Abstained,
+        ModelError::ContextOverflow => Halt::Context,
+        other => Halt::Model(other.to_string()),
+    }
+}

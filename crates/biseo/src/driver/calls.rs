@@ -1,0 +1,263 @@
+//! The steps that run tools: a model's calls, a direct call, and an approved one.
+
+use std::time::Duration;
+
+use biseo_core::event::{Called, Decision, EventKind, Outcome};
+use biseo_core::guard::Guard;
+use biseo_core::model::ProposedCall;
+use biseo_core::plan::{Plan, StateScope};
+use biseo_core::store::{CheckedCall, Commit, StoreError, StoredApproval};
+use biseo_core::{id, phrases};
+use futures::future::try_join_all;
+use serde_json::Value;
+
+use super::planning::Attempt;
+use super::settlement::{Basis, Occasion, Proposal, decided};
+use super::{Driver, broken_log};
+use crate::{Check, Effect, Error, Tool, Verdict, builtin};
+
+/// How often a call is planned before others' commits count as too busy to get past.
+const MAX_PLANS: u64 = 24;
+
+impl Driver {
+    /// Settles the first call, and with it all that follow if they change nothing.
+    pub(super) async fn run_calls(&mut self, calls: &[ProposedCall]) -> Result<(), Error> {
+        let run = self.run()?;
+        let guard = Guard {
+            offers: self.agent.offers(run.start.request.read_only),
+            limits: &self.agent.limits,
+            run: &run,
+            events: &self.log.events,
+        };
+        let mut batch = Vec::new();
+        for (call, position) in calls.iter().zip(run.settled().len()..) {
+            let admitted = guard.admit(call, position).and_then(|args| {
+                let call = CheckedCall {
+                    tool: call.tool.clone(),
+                    args,
+                    seed: id::derive(&[
+                        &run.start.seed,
+                        &run.steps.to_string(),
+                        &position.to_string(),
+                    ]),
+                    direct: false,
+                    wordless: run.spoken.is_some_and(|spoken| spoken.wordless),
+                };
+                self.proposal(call, run.start.request.id)
+            });
+            let changes = admitted
+                .as_ref()
+                .is_ok_and(|it| it.tool.spec().effect != Effect::Read);
+            if !changes || batch.is_empty() {
+                batch.push(admitted);
+            }
+            if changes {
+                break;
+            }
+        }
+
+        let reads = batch
+            .iter()
+            .flatten()
+            .filter(|it| it.tool.spec().effect == Effect::Read);
+        let mut attempts = try_join_all(reads.map(|it| self.attempt(&it.tool, &it.call)))
+            .await?
+            .into_iter();
+        for admitted in batch {
+            match admitted {
+                Ok(proposal) => self.settle(proposal, attempts.next()).await?,
+                Err(called) => self.log.push(EventKind::Called(*called)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The proposal for an admitted call; or its outcome, if it is the structured answer.
+    fn proposal(&self, mut call: CheckedCall, request: u64) -> Result<Proposal, Box<Called>> {
+        let Some(tool) = self.agent.tool(&call.tool).cloned() else {
+            let answer = self
+                .agent
+                .answer
+                .as_ref()
+                .map(|it| it.answer_in(&call.args));
+            return Err(Box::new(Called::new(
+                call.tool,
+                call.args,
+                Outcome::Answered(answer.unwrap_or_default()),
+            )));
+        };
+        let same_tool = self
+            .log
+            .waiting
+            .iter()
+            .filter(|it| !it.call.direct && it.call.tool == call.tool);
+        let mut earlier = same_tool.clone().filter(|it| it.request.id != request);
+        // Of several that wait, nothing says which one is being corrected.
+        let corrected = earlier.next().filter(|_| earlier.next().is_none());
+        let basis = match same_tool
+            .clone()
+            .find(|it| it.call.args == call.args)
+            .or(corrected)
+        {
+            Some(earlier) => {
+                // With the same seed, the same change gets the same ids and is recognised.
+                call.seed = earlier.call.seed.clone();
+                Basis::Corrects(earlier.clone())
+            }
+            None => Basis::Fresh,
+        };
+        Ok(Proposal { tool, call, basis })
+    }
+
+    pub(super) async fn run_direct(&mut self, tool: String, args: Value) -> Result<(), Error> {
+        let seed = self.run()?.start.seed.clone();
+        let call = CheckedCall {
+            tool,
+            args,
+            seed,
+            direct: true,
+            wordless: true,
+        };
+        self.settle_if_offered(call, Basis::Fresh).await
+    }
+
+    pub(super) async fn carry_out(&mut self, decision: Decision) -> Result<(), Error> {
+        let shown = self
+            .log
+            .waiting
+            .iter()
+            .find(|it| it.id == decision.approval);
+        let shown = shown.cloned().ok_or_else(broken_log)?;
+        let language = self.request()?.language;
+        let (verdict, reason) = if !decision.approve {
+            (Verdict::Rejected, phrases::rejected(language))
+        } else if self.has_expired(&shown) {
+            (Verdict::Expired, phrases::expired(language))
+        } else {
+            return self
+                .settle_if_offered(shown.call.clone(), Basis::Approved(shown))
+                .await;
+        };
+        self.log.push(decided(&shown, verdict));
+        self.refuse(shown.call, Check::Approval, reason);
+        Ok(())
+    }
+
+    /// Settles a call that did not come through the guard just now, by today's list of tools.
+    async fn settle_if_offered(&mut self, call: CheckedCall, basis: Basis) -> Result<(), Error> {
+        let request = self.request()?;
+        match self.tool_for(&call).filter(|_| !request.read_only) {
+            Some(tool) => return self.settle(Proposal { tool, call, basis }, None).await,
+            None => {
+                let reason = phrases::not_offered(&call.tool, request.language);
+                self.refuse(call, Check::Allowlist, &reason);
+            }
+        }
+        Ok(())
+    }
+
+    fn tool_for(&self, call: &CheckedCall) -> Option<Tool> {
+        if call.direct {
+            return builtin::tool(&call.tool);
+        }
+        let offers = self.agent.offers(false);
+        let offer = offers.iter().find(|offer| offer.spec.name == call.tool)?;
+        offer
+            .schema
+            .check(&call.args)
+            .ok()
+            .and(self.agent.tool(&call.tool).cloned())
+    }
+
+    fn refuse(&mut self, call: CheckedCall, check: Check, reason: &str) {
+        let called = Called::new(call.tool, call.args, Outcome::refused(check, reason));
+        self.log.push(EventKind::Called(called));
+    }
+
+    /// Plans and commits, and plans again for as long as the commit finds a read stale.
+    async fn settle(
+        &mut self,
+        proposal: Proposal,
+        mut ready: Option<Attempt>,
+    ) -> Result<(), Error> {
+        if proposal.is_action() {
+            return self.act(proposal).await;
+        }
+        for round in 0..MAX_PLANS {
+            let attempt = match ready.take().filter(|it| self.temp_reads_hold(&it.plan)) {
+                Some(attempt) => attempt,
+                None => self.attempt(&proposal.tool, &proposal.call).await?,
+            };
+            let state = attempt.plan.state.clone();
+            let (events, commit) = proposal.settle(attempt, &self.occasion()?);
+            match self.log.commit(events, commit).await {
+                Err(StoreError::Stale) => {
+                    tokio::time::sleep(Duration::from_millis(round * round / 4)).await
+                }
+                stored => {
+                    stored?;
+                    self.keep_temp(state);
+                    return Ok(());
+                }
+            }
+        }
+        let busy =
+            Outcome::Broke("the data kept changing while this was planned; try again".into());
+        let (events, commit) = proposal.stopped(Plan::default(), busy, Vec::new());
+        Ok(self.log.commit(events, commit).await?)
+    }
+
+    /// An action cannot be planned: it is asked for as it stands, and logged before and after (P6).
+    async fn act(&mut self, proposal: Proposal) -> Result<(), Error> {
+        if proposal.must_ask(&Plan::default(), &self.occasion()?) {
+            let (events, commit) = proposal.waiting(Plan::default(), &self.occasion()?);
+            return Ok(self.log.commit(events, commit).await?);
+        }
+        let mut events = proposal.go_ahead();
+        events.push(EventKind::Intended {
+            tool: proposal.call.tool.clone(),
+            args: proposal.call.args.clone(),
+        });
+        self.log.commit(events, Commit::default()).await?;
+
+        let attempt = self.attempt(&proposal.tool, &proposal.call).await?;
+        let state = attempt.plan.state.clone();
+        let (events, commit) = proposal.settle_action(attempt, &self.occasion()?);
+        self.log.commit(events, commit).await?;
+        self.keep_temp(state);
+        Ok(())
+    }
+
+    fn occasion(&self) -> Result<Occasion<'_>, Error> {
+        Ok(Occasion {
+            session: &self.log.key,
+            request: self.request()?,
+            limits: &self.agent.limits,
+            next_seq: self.log.next_seq(),
+        })
+    }
+
+    /// Keeps the `temp:` keys that the newest call set, if it succeeded.
+    fn keep_temp(&mut self, state: serde_json::Map<String, Value>) {
+        let newest = biseo_core::event::calls(self.log.turn()).next_back();
+        if newest.is_some_and(|call| matches!(call.outcome, Outcome::Done { .. })) {
+            self.temp.extend(
+                state
+                    .into_iter()
+                    .filter(|(key, _)| StateScope::of(key) == StateScope::Turn),
+            );
+        }
+    }
+
+    /// Whether a plan that was made beside others still saw the right `temp:` state.
+    fn temp_reads_hold(&self, plan: &Plan) -> bool {
+        plan.reads
+            .state
+            .iter()
+            .all(|(key, seen)| self.temp.get(key).is_none_or(|value| value == seen))
+    }
+
+    pub(super) fn has_expired(&self, approval: &StoredApproval) -> bool {
+        self.runtime.has_expired(approval, &self.agent.limits)
+    }
+}

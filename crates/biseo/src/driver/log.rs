@@ -1,0 +1,118 @@
+//! A held session: the tail of its log, and the commits that extend it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use biseo_core::event::{self, Event, EventKind};
+use biseo_core::store::{Commit, Hold, Result, SessionKey, Store, StoredApproval};
+use jiff::Timestamp;
+
+pub(crate) struct Log {
+    pub key: SessionKey,
+    /// The tail of the log. It starts with a turn, at the window or earlier.
+    pub events: Vec<Event>,
+    /// The approvals that have no verdict, oldest first.
+    pub waiting: Vec<StoredApproval>,
+    /// The first event that models see.
+    pub window: u64,
+    /// Stored with the next commit.
+    pub turn_key: Option<String>,
+    /// How many of the last events are not stored yet. None of them has had any effect.
+    unstored: usize,
+    store: Arc<dyn Store>,
+    hold: Box<dyn Hold>,
+}
+
+impl Log {
+    pub async fn open(store: Arc<dyn Store>, key: SessionKey, patience: Duration) -> Result<Self> {
+        let hold = store.hold(&key, patience).await?;
+        let window = store.window(&key).await?;
+        let events = store.events(&key, window, usize::MAX).await?;
+        let waiting = store.open_approvals(&key.user, Some(&key)).await?;
+        Ok(Self {
+            key,
+            events,
+            waiting,
+            window,
+            turn_key: None,
+            unstored: 0,
+            store,
+            hold,
+        })
+    }
+
+    /// Loads older events too, for a request that began before the window.
+    pub async fn reach_back(&mut self, seq: u64) -> Result<()> {
+        let missing = self
+            .events
+            .first()
+            .map_or(0, |first| first.seq.saturating_sub(seq));
+        if missing > 0 {
+            let older = self.store.events(&self.key, seq, missing as usize).await?;
+            self.events.splice(..0, older);
+        }
+        Ok(())
+    }
+
+    /// The events of the newest turn.
+    pub fn turn(&self) -> &[Event] {
+        event::turns(&self.events).next_back().unwrap_or_default()
+    }
+
+    /// The events that models see.
+    pub fn visible(&self) -> &[Event] {
+        &self.events[self.events.partition_point(|event| event.seq < self.window)..]
+    }
+
+    pub fn next_seq(&self) -> u64 {
+        self.events.last().map_or(self.window, |last| last.seq + 1)
+    }
+
+    /// Appends an event that can wait for the next commit.
+    pub fn push(&mut self, kind: EventKind) {
+        match &kind {
+            EventKind::Trimmed { from } => self.window = *from,
+            EventKind::Decided { approval, .. } => self.waiting.retain(|it| it.id != *approval),
+            _ => {}
+        }
+        self.events.push(Event {
+            seq: self.next_seq(),
+            at: Timestamp::now(),
+            kind,
+        });
+        self.unstored += 1;
+    }
+
+    /// Stores what has been pushed.
+    pub async fn flush(&mut self) -> Result<()> {
+        match self.unstored {
+            0 => Ok(()),
+            _ => self.commit(Vec::new(), Commit::default()).await,
+        }
+    }
+
+    /// Stores what has been pushed, then `kinds`, together with `effects`; or else none of it.
+    pub async fn commit(&mut self, kinds: Vec<EventKind>, effects: Commit) -> Result<()> {
+        let at = Timestamp::now();
+        let pushed = self.events[self.events.len() - self.unstored..]
+            .iter()
+            .cloned();
+        let new = kinds
+            .iter()
+            .cloned()
+            .zip(self.next_seq()..)
+            .map(|(kind, seq)| Event { seq, at, kind });
+        let opened = effects.approval.clone();
+        let commit = Commit {
+            events: pushed.chain(new).collect(),
+            turn_key: self.turn_key.clone(),
+            ..effects
+        };
+        self.hold.commit(commit).await?;
+
+        kinds.into_iter().for_each(|kind| self.push(kind));
+        self.waiting.extend(opened);
+        (self.unstored, self.turn_key) = (0, None);
+        Ok(())
+    }
+}

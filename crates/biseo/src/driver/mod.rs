@@ -1,0 +1,112 @@
+//! The driver performs the steps that the turn machine names, and appends what happened.
+
+mod ask;
+mod calls;
+mod intake;
+mod log;
+mod planning;
+mod settlement;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use biseo_core::event::{EventKind, Request};
+use biseo_core::machine::{Halt, Run, Step};
+use biseo_core::store::SessionKey;
+use biseo_core::view;
+use serde_json::{Map, Value};
+use tokio::time::Instant;
+
+use self::log::Log;
+use crate::agent::LoadedAgent;
+use crate::message::TextListener;
+use crate::{Error, Runtime, Turn};
+
+/// Holds one session, from before a turn starts until it has ended.
+pub(crate) struct Driver {
+    runtime: Runtime,
+    agent: Arc<LoadedAgent>,
+    log: Log,
+    on_text: Option<TextListener>,
+    started: Instant,
+    /// How long the turn may take. One-off work, such as a download, is added to it.
+    time_allowed: Duration,
+    halt: Option<Halt>,
+    /// The turn's `temp:` state.
+    temp: Map<String, Value>,
+}
+
+impl Driver {
+    /// Waits for the session to be free, and loads its tail.
+    pub async fn open(runtime: &Runtime, session: SessionKey) -> Result<Self, Error> {
+        let agent = runtime.agent(&session.agent)?.clone();
+        // Long enough for the present holder's turn to reach its own limit.
+        let patience = agent
+            .limits
+            .turn_time
+            .saturating_add(Duration::from_secs(30));
+        Ok(Self {
+            log: Log::open(runtime.store().clone(), session, patience).await?,
+            runtime: runtime.clone(),
+            on_text: None,
+            started: Instant::now(),
+            time_allowed: agent.limits.turn_time,
+            halt: None,
+            temp: Map::new(),
+            agent,
+        })
+    }
+
+    /// Runs the newest turn to its end.
+    async fn drive(&mut self) -> Result<Turn, Error> {
+        self.log.reach_back(self.request()?.id).await?;
+        loop {
+            if self.time_left().is_zero() {
+                self.halt.get_or_insert(Halt::Time);
+            }
+            let structured = self.agent.answer.is_some();
+            match self
+                .run()?
+                .next(&self.agent.limits, structured, self.halt.as_ref())
+            {
+                Step::Decide(decision) => self.carry_out(decision).await?,
+                Step::AskModel => self.ask_model().await?,
+                Step::RunCalls(calls) => self.run_calls(&calls).await?,
+                Step::RunDirect(tool, args) => self.run_direct(tool, args).await?,
+                Step::Settle(called) => self.log.push(EventKind::Called(*called)),
+                Step::Judge(spoken) => self.judge(&spoken).await?,
+                Step::Finish(ending) => self.log.push(EventKind::Finished(ending)),
+                Step::Done => break,
+            }
+        }
+        self.log.flush().await?;
+        view::turn(&self.log.key, self.log.turn()).ok_or_else(broken_log)
+    }
+
+    fn run(&self) -> Result<Run<'_>, Error> {
+        Run::of(self.log.turn()).ok_or_else(broken_log)
+    }
+
+    fn request(&self) -> Result<&Request, Error> {
+        Ok(&biseo_core::event::start_of(self.log.turn())
+            .ok_or_else(broken_log)?
+            .request)
+    }
+
+    fn time_left(&self) -> Duration {
+        self.time_allowed.saturating_sub(self.started.elapsed())
+    }
+}
+
+fn broken_log() -> Error {
+    Error::Store("this session's log is damaged; start a new session".into())
+}
+
+/// The message of a panic.
+fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
+    let text = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied());
+    format!("it panicked: {}", text.unwrap_or("no message"))
+}

@@ -1,0 +1,97 @@
+//! Runs a tool, apart from the driver, and collects its plan.
+
+use std::time::Duration;
+
+use biseo_core::event::Outcome;
+use biseo_core::guard;
+use biseo_core::plan::{Edit, Plan};
+use biseo_core::store::CheckedCall;
+use serde_json::Value;
+use tokio::task::JoinSet;
+
+use super::{Driver, panic_message};
+use crate::tool::Scene;
+use crate::{Change, Error, Read, Result, Tool, ToolError};
+
+/// One run of a tool.
+#[derive(Default)]
+pub(super) struct Attempt {
+    pub plan: Plan,
+    /// Why it stopped short. Only the plan's dates count then.
+    pub stop: Option<Outcome>,
+}
+
+impl Driver {
+    pub(super) async fn attempt(&self, tool: &Tool, call: &CheckedCall) -> Result<Attempt, Error> {
+        let mut state = self.runtime.store().state(&self.log.key).await?;
+        state.extend(self.temp.clone());
+        let scene = Scene {
+            store: self.runtime.store().clone(),
+            agent: self.agent.clone(),
+            clock: self.runtime.clock().clone(),
+            session: self.log.key.clone(),
+            request: self.request()?.clone(),
+            seed: call.seed.clone(),
+            state,
+        };
+        let cx = Read::new(scene, tool.all_users);
+        let work = plan(tool.clone(), cx.share(tool.all_users), call.args.clone());
+        let outcome = isolated(work, self.agent.limits.tool_time.min(self.time_left())).await;
+        let plan = std::mem::take(&mut cx.draft().plan);
+        Ok(Attempt {
+            plan,
+            stop: outcome.err().map(|error| *error.0),
+        })
+    }
+}
+
+/// Runs user code in a task of its own, where neither a panic nor a hang reaches the turn.
+async fn isolated(
+    work: impl Future<Output = Result<()>> + Send + 'static,
+    limit: Duration,
+) -> Result<()> {
+    // Unlike a bare task, a set stops its task when it is dropped.
+    let mut task = JoinSet::new();
+    task.spawn(work);
+    match tokio::time::timeout(limit, task.join_next()).await {
+        Ok(Some(Ok(outcome))) => outcome,
+        Ok(Some(Err(error))) if error.is_panic() => {
+            Err(ToolError::failed(panic_message(&*error.into_panic())))
+        }
+        Ok(_) => Err(ToolError::failed("it was cancelled")),
+        Err(_) => Err(ToolError::failed(format!(
+            "it did not finish within {limit:.1?}"
+        ))),
+    }
+}
+
+/// The tool, then the checks on what it staged.
+async fn plan(tool: Tool, cx: Read, args: Value) -> Result<()> {
+    let reply = (tool.body)(cx.share(cx.all_users), args).await?;
+    reply.complete(&mut cx.draft().plan)?;
+    if guard::sweeps_a_collection(&cx.draft().plan) {
+        return Err(cx.no_condition());
+    }
+    for collection in &cx.scene.agent.collections {
+        for rule in &collection.rules {
+            let changes = changes_to(&collection.name, &cx.draft().plan.edits);
+            if !changes.is_empty() {
+                rule(cx.share(true), changes).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A rule sees whole records, also those that are hidden from the user.
+fn changes_to(collection: &str, edits: &[Edit]) -> Vec<Change> {
+    let own = edits.iter().filter(|edit| edit.collection == collection);
+    own.map(|edit| {
+        Edit {
+            hidden: false,
+            ..edit.clone()
+        }
+        .shown()
+    })
+    .collect()
+}

@@ -1,0 +1,242 @@
+//! What a plan leads to: a result, an approval that waits, or a receipt. No I/O happens here.
+
+use biseo_core::event::{Called, EventKind, Outcome, Request};
+use biseo_core::plan::{Plan, Reads, StateScope};
+use biseo_core::store::{CheckedCall, Commit, SessionKey, StoredApproval, StoredReceipt};
+use biseo_core::{guard, id, phrases};
+use jiff::Timestamp;
+
+use super::planning::Attempt;
+use crate::{Effect, Limits, Tool, Verdict};
+
+/// A call on its way from the guard to the store.
+pub(super) struct Proposal {
+    pub tool: Tool,
+    pub call: CheckedCall,
+    pub basis: Basis,
+}
+
+/// How a call relates to the approvals that wait.
+pub(super) enum Basis {
+    /// It is new.
+    Fresh,
+    /// It repeats or corrects this one.
+    Corrects(StoredApproval),
+    /// It is this one, and the user has said yes.
+    Approved(StoredApproval),
+}
+
+/// The events and effects of one commit.
+pub(super) type Settlement = (Vec<EventKind>, Commit);
+
+/// What a settlement needs to know of the turn.
+pub(super) struct Occasion<'a> {
+    pub session: &'a SessionKey,
+    pub request: &'a Request,
+    pub limits: &'a Limits,
+    pub next_seq: u64,
+}
+
+impl Proposal {
+    pub fn is_action(&self) -> bool {
+        self.tool.spec().effect == Effect::Action
+    }
+
+    /// Whether the user must be asked before this plan takes effect.
+    pub fn must_ask(&self, plan: &Plan, at: &Occasion<'_>) -> bool {
+        match &self.basis {
+            Basis::Approved(shown) => !self.is_as_shown(plan, shown),
+            _ => !at.request.approved && (self.tool.confirmed || guard::is_bulk(plan, at.limits)),
+        }
+    }
+
+    /// The settlement of a read or a write.
+    pub fn settle(&self, Attempt { plan, stop }: Attempt, at: &Occasion<'_>) -> Settlement {
+        let shown = match &self.basis {
+            Basis::Approved(shown) => Some(shown),
+            _ => None,
+        };
+        let outdated = || {
+            shown
+                .iter()
+                .map(|it| decided(it, Verdict::Outdated))
+                .collect()
+        };
+        match stop {
+            // A breakdown may pass, so it leaves the approval open.
+            Some(outcome @ Outcome::Broke(_)) => self.stopped(plan, outcome, Vec::new()),
+            Some(outcome) => self.stopped(plan, outcome, outdated()),
+            None if shown
+                .is_some_and(|it| it.edits != plan.edits && it.reads == plan.reads.digest()) =>
+            {
+                let fault = format!(
+                    "{} plans a different change on the same data; it must store no time or random \
+                     value other than cx.asked_at() and cx.new_id()",
+                    self.call.tool
+                );
+                self.stopped(plan, Outcome::Broke(fault), outdated())
+            }
+            None if plan.edits.is_empty() => self.done(plan, None, outdated()),
+            None if self.must_ask(&plan, at) => self.waiting(plan, at),
+            None => {
+                let receipt = self.receipt(&plan, at);
+                self.done(plan, Some(receipt), self.go_ahead())
+            }
+        }
+    }
+
+    /// The settlement of an action that has run. Whatever it read, it has happened.
+    pub fn settle_action(&self, Attempt { plan, stop }: Attempt, at: &Occasion<'_>) -> Settlement {
+        let plan = Plan {
+            reads: Reads::default(),
+            ..plan
+        };
+        match stop {
+            // It may have broken after the outside world had changed (P6).
+            Some(Outcome::Broke(reason)) => {
+                self.stopped(plan, Outcome::Unknown(reason), Vec::new())
+            }
+            Some(outcome) => self.stopped(plan, outcome, Vec::new()),
+            None => {
+                let receipt = self.receipt(&plan, at);
+                self.done(plan, Some(receipt), Vec::new())
+            }
+        }
+    }
+
+    /// The events that close the earlier approval when this call takes effect.
+    pub fn go_ahead(&self) -> Vec<EventKind> {
+        match &self.basis {
+            Basis::Fresh => Vec::new(),
+            Basis::Corrects(earlier) => vec![decided(earlier, Verdict::Replaced)],
+            Basis::Approved(shown) => vec![decided(shown, Verdict::Approved)],
+        }
+    }
+
+    pub fn waiting(&self, plan: Plan, at: &Occasion<'_>) -> Settlement {
+        let closed = match &self.basis {
+            Basis::Fresh => Vec::new(),
+            Basis::Corrects(earlier) if self.is_as_shown(&plan, earlier) => {
+                return self.stopped(plan, Outcome::Waiting(earlier.shown()), Vec::new());
+            }
+            Basis::Corrects(earlier) => vec![decided(earlier, Verdict::Replaced)],
+            Basis::Approved(shown) => vec![decided(shown, Verdict::Outdated)],
+        };
+        let approval = StoredApproval {
+            id: id::derive(&[&self.call.seed, "approval", &at.next_seq.to_string()]),
+            session: at.session.clone(),
+            at: Timestamp::now(),
+            request: at.request.clone(),
+            call: self.call.clone(),
+            summary: self.summary(&plan, at),
+            edits: plan.edits.clone(),
+            warnings: plan.warnings.clone(),
+            reads: plan.reads.digest(),
+        };
+        let (events, commit) = self.stopped(plan, Outcome::Waiting(approval.shown()), closed);
+        (
+            events,
+            Commit {
+                approval: Some(approval),
+                ..commit
+            },
+        )
+    }
+
+    /// A settlement that stores nothing of the plan.
+    pub fn stopped(&self, plan: Plan, outcome: Outcome, mut events: Vec<EventKind>) -> Settlement {
+        events.push(EventKind::Called(Called {
+            dates: plan.dates,
+            ..self.called(outcome)
+        }));
+        (events, Commit::default())
+    }
+
+    fn done(
+        &self,
+        plan: Plan,
+        receipt: Option<StoredReceipt>,
+        mut events: Vec<EventKind>,
+    ) -> Settlement {
+        let Plan {
+            result,
+            sentence,
+            warnings,
+            mut state,
+            mut reads,
+            dates,
+            ..
+        } = plan;
+        if receipt.is_none() {
+            // A plain read does not have to be repeated because others go on writing.
+            reads.records.clear();
+        }
+        state.retain(|key, _| StateScope::of(key) != StateScope::Turn);
+        let outcome = Outcome::Done {
+            result,
+            sentence,
+            warnings,
+            receipt: receipt.as_ref().map(StoredReceipt::shown),
+        };
+        events.push(EventKind::Called(Called {
+            dates,
+            state,
+            ..self.called(outcome)
+        }));
+        (
+            events,
+            Commit {
+                reads,
+                receipt,
+                ..Commit::default()
+            },
+        )
+    }
+
+    fn called(&self, outcome: Outcome) -> Called {
+        let called = Called::new(&self.call.tool, self.call.args.clone(), outcome);
+        Called {
+            all_users: self.tool.all_users,
+            wordless: self.call.wordless,
+            ..called
+        }
+    }
+
+    /// P4: a yes covers exactly the changes and warnings that were shown.
+    fn is_as_shown(&self, plan: &Plan, shown: &StoredApproval) -> bool {
+        let same_action = !self.is_action() || self.call.args == shown.call.args;
+        same_action && plan.edits == shown.edits && plan.warnings == shown.warnings
+    }
+
+    fn receipt(&self, plan: &Plan, at: &Occasion<'_>) -> StoredReceipt {
+        StoredReceipt {
+            id: id::derive(&[&self.call.seed, "receipt"]),
+            session: at.session.clone(),
+            at: Timestamp::now(),
+            request: at.request.clone(),
+            tool: self.call.tool.clone(),
+            summary: self.summary(plan, at),
+            edits: plan.edits.clone(),
+            undoable: self.tool.undoable && !self.is_action(),
+            all_users: self.tool.all_users,
+            undoes: plan.undoes.clone(),
+        }
+    }
+
+    fn summary(&self, plan: &Plan, at: &Occasion<'_>) -> String {
+        plan.summary
+            .clone()
+            .unwrap_or_else(|| match self.is_action() {
+                true => format!("{} {}", self.call.tool, self.call.args),
+                false => phrases::summary(&plan.edits, at.request.language),
+            })
+    }
+}
+
+pub(super) fn decided(approval: &StoredApproval, verdict: Verdict) -> EventKind {
+    EventKind::Decided {
+        approval: approval.id.clone(),
+        summary: approval.summary.clone(),
+        verdict,
+    }
+}

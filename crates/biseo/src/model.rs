@@ -1,0 +1,10 @@
+//! Models: the ones that ship, and the trait for your own.
+
+pub use async_trait::async_trait;
+pub use biseo_core::model::{
+    Finish, Message, Model, ModelError, ModelRequest, ModelTurn, OnText, ProposedCall, Usage,
+};
+#[cfg(feature = "local")]
+pub use biseo_local::{ChatModel, Hub, Local, Matcher, Progress, Task};
+#[cfg(feature = "remote")]
+pub use biseo_models::OpenAiChat;

@@ -1,0 +1,133 @@
+//! Tools: functions from arguments and reads to a plan.
+
+mod context;
+mod error;
+mod records;
+mod reply;
+
+use std::sync::Arc;
+
+use biseo_core::schema::Schema;
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub(crate) use self::context::Scene;
+pub use self::context::{Action, Context, Read, Write};
+pub use self::error::ToolError;
+pub use self::records::Records;
+pub use self::reply::{IntoReply, Reply};
+use crate::{Check, Result, ToolSpec};
+
+type Body = Arc<dyn Fn(Read, Value) -> BoxFuture<'static, Result<Reply>> + Send + Sync>;
+
+/// Something that an agent can do. [`#[tool]`](macro@crate::tool) makes one from a function.
+#[derive(Clone)]
+pub struct Tool {
+    spec: ToolSpec,
+    pub(crate) body: Body,
+    pub(crate) calls_per_request: usize,
+    pub(crate) confirmed: bool,
+    pub(crate) undoable: bool,
+    pub(crate) all_users: bool,
+}
+
+impl Tool {
+    /// A tool from a closure, which can hold your own data. The context's type sets its effect,
+    /// and the struct `A` its parameters.
+    pub fn new<C, A, F>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        body: impl Fn(C, A) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        C: Context,
+        A: DeserializeOwned + JsonSchema,
+        F: Future<Output = Result<Reply>> + Send + 'static,
+    {
+        let body: Body = Arc::new(move |cx, args| match serde_json::from_value(args) {
+            Ok(args) => Box::pin(body(C::wrap(cx, context::Seal), args)),
+            Err(error) => Box::pin(std::future::ready(Err(ToolError::refused_by(
+                Check::Schema,
+                error.to_string(),
+            )))),
+        });
+        Self {
+            spec: ToolSpec::new(name, description, C::EFFECT, Schema::json_for::<A>()),
+            body,
+            calls_per_request: 1,
+            confirmed: true,
+            undoable: true,
+            all_users: false,
+        }
+    }
+
+    /// Lets a write or action take effect this often in one user request, instead of once (P3).
+    pub fn calls_per_request(mut self, calls: usize) -> Self {
+        self.calls_per_request = calls;
+        self
+    }
+
+    /// Takes effect without asking. A plan that changes many existing records still asks (P8).
+    pub fn without_confirmation(mut self) -> Self {
+        self.confirmed = false;
+        self
+    }
+
+    /// Its receipts cannot be undone.
+    pub fn without_undo(mut self) -> Self {
+        self.undoable = false;
+        self
+    }
+
+    /// Reads and changes every user's records (P7). The trace says so, and previews and receipts
+    /// hide the rows that the user may not read. What the tool itself replies is up to it.
+    pub fn all_users(mut self) -> Self {
+        self.all_users = true;
+        self
+    }
+
+    /// The tool as models see it.
+    pub fn spec(&self) -> &ToolSpec {
+        &self.spec
+    }
+}
+
+/// With a `&Write` this compiles:
+///
+/// ```
+/// # #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)] struct Note {}
+/// # impl biseo::Record for Note { const COLLECTION: &str = "notes"; }
+/// /// Save a note.
+/// #[biseo::tool]
+/// fn save(cx: &biseo::Write) -> biseo::Result<String> {
+///     cx.records().insert(&Note {})
+/// }
+/// ```
+///
+/// With a `&Read` it does not:
+///
+/// ```compile_fail
+/// # #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)] struct Note {}
+/// # impl biseo::Record for Note { const COLLECTION: &str = "notes"; }
+/// /// Save a note.
+/// #[biseo::tool]
+/// fn save(cx: &biseo::Read) -> biseo::Result<String> {
+///     cx.records().insert(&Note {})
+/// }
+/// ```
+///
+/// Nor with an `&Action`:
+///
+/// ```compile_fail
+/// # #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)] struct Note {}
+/// # impl biseo::Record for Note { const COLLECTION: &str = "notes"; }
+/// /// Save a note.
+/// #[biseo::tool]
+/// fn save(cx: &biseo::Action) -> biseo::Result<String> {
+///     cx.records().insert(&Note {})
+/// }
+/// ```
+#[cfg(doctest)]
+fn p2_a_read_tool_that_changes_a_record_does_not_compile() {}

@@ -1,0 +1,239 @@
+//! A tool's view of a collection: reads are noted, and writes are only staged.
+
+use std::marker::PhantomData;
+
+use biseo_core::filter::Condition;
+use biseo_core::phrases;
+use biseo_core::plan::{Edit, RecordRead};
+use biseo_core::record::{Fields, Query, Row};
+use biseo_core::text::stored_form;
+use serde_json::Value;
+
+use super::context::check_size;
+use crate::{Check, Collection, Filter, Read, Record, Result, Stored, ToolError, Write};
+
+const MAX_RECORD_BYTES: usize = 1 << 20;
+
+/// The records of `T`, seen through the context `C`. Reads never see staged changes.
+pub struct Records<'a, T, C> {
+    cx: &'a C,
+    record: PhantomData<fn() -> T>,
+}
+
+impl<'a, T, C> Records<'a, T, C> {
+    pub(super) fn new(cx: &'a C) -> Self {
+        Self {
+            cx,
+            record: PhantomData,
+        }
+    }
+}
+
+impl<T: Record> Records<'_, T, Read> {
+    /// The records that pass the filter, oldest first.
+    pub async fn find(&self, filter: Filter) -> Result<Vec<Stored<T>>> {
+        self.cx
+            .rows(T::COLLECTION, filter)
+            .await?
+            .iter()
+            .map(typed)
+            .collect()
+    }
+
+    /// The record with this id, or `None` if there is none that the user may read.
+    pub async fn get(&self, id: &str) -> Result<Option<Stored<T>>> {
+        Ok(self.find(Filter::new().ids([id.trim()])).await?.pop())
+    }
+}
+
+impl<T: Record> Records<'_, T, Write> {
+    /// The records that pass the filter, oldest first.
+    pub async fn find(&self, filter: Filter) -> Result<Vec<Stored<T>>> {
+        Read::records(self.cx).find(filter).await
+    }
+
+    /// The record with this id, or `None` if there is none that the user may read.
+    pub async fn get(&self, id: &str) -> Result<Option<Stored<T>>> {
+        Read::records(self.cx).get(id).await
+    }
+
+    /// Stages a new record, and returns its id.
+    pub fn insert(&self, record: &T) -> Result<String> {
+        let id = self.cx.new_id();
+        self.cx
+            .stage_new(T::COLLECTION, id.clone(), fields(record)?)?;
+        Ok(id)
+    }
+
+    /// Stages a change to each record that passes the filter, and returns them as they will be.
+    /// A filter with no condition is refused (P8).
+    pub async fn update(
+        &self,
+        filter: Filter,
+        mut change: impl FnMut(&mut T),
+    ) -> Result<Vec<Stored<T>>> {
+        let update = |row: &Row| {
+            let mut stored = typed(row)?;
+            change(&mut stored.record);
+            self.cx.stage(
+                T::COLLECTION,
+                row,
+                Some(&row.fields),
+                Some(fields(&stored.record)?),
+            )?;
+            Ok(stored)
+        };
+        self.narrowed(filter).await?.iter().map(update).collect()
+    }
+
+    /// Stages the deletion of the records that pass the filter, and returns them.
+    /// A filter with no condition is refused (P8).
+    pub async fn delete(&self, filter: Filter) -> Result<Vec<Stored<T>>> {
+        let delete = |row: &Row| {
+            self.cx.stage(T::COLLECTION, row, Some(&row.fields), None)?;
+            typed(row)
+        };
+        self.narrowed(filter).await?.iter().map(delete).collect()
+    }
+
+    async fn narrowed(&self, filter: Filter) -> Result<Vec<Row>> {
+        if filter.is_empty() {
+            return Err(self.cx.no_condition());
+        }
+        self.cx.rows(T::COLLECTION, filter).await
+    }
+}
+
+fn typed<T: Record>(row: &Row) -> Result<Stored<T>> {
+    let record = T::deserialize(&row.fields).map_err(|error| {
+        let collection = T::COLLECTION;
+        ToolError::failed(format!(
+            "record {} no longer fits {collection} ({error}); the collection needs an upgrade step",
+            row.id
+        ))
+    })?;
+    Ok(Stored {
+        id: row.id.clone(),
+        record,
+    })
+}
+
+fn fields<T: Record>(record: &T) -> Result<Fields> {
+    match serde_json::to_value(record)? {
+        Value::Object(fields) => Ok(fields),
+        _ => Err(ToolError::failed(format!(
+            "a record of {} must be a struct",
+            T::COLLECTION
+        ))),
+    }
+}
+
+impl Read {
+    pub(crate) fn collection(&self, name: &str) -> Result<&Collection> {
+        Ok(self.scene.agent.collection(name)?)
+    }
+
+    pub(crate) fn no_condition(&self) -> ToolError {
+        ToolError::refused_by(Check::NoCondition, phrases::no_condition(self.language()))
+    }
+
+    /// Runs a query within the user's access, and notes what it returned.
+    pub(crate) async fn rows(&self, name: &str, filter: Filter) -> Result<Vec<Row>> {
+        let collection = self.collection(name)?;
+        let narrowed = !filter.is_empty();
+        let mut conditions: Vec<Condition> = filter.into();
+        if let Some(field) = conditions
+            .iter()
+            .flat_map(Condition::fields)
+            .find(|it| !collection.has_field(it))
+        {
+            return Err(ToolError::failed(format!(
+                "{name} has no field `{field}` to filter on"
+            )));
+        }
+        if !self.all_users {
+            conditions.extend(collection.access.readable(self.scene.viewer()));
+        }
+        let query = Query {
+            agent: self.scene.agent.name.clone(),
+            collection: name.into(),
+            conditions,
+        };
+        let rows = self.scene.store.rows(&query).await?;
+        self.draft()
+            .plan
+            .reads
+            .records
+            .push(RecordRead::new(query, narrowed, &rows));
+        Ok(rows
+            .into_iter()
+            .map(|row| collection.upgraded_row(row))
+            .collect())
+    }
+
+    /// Stages a record that belongs to this user and session.
+    pub(crate) fn stage_new(&self, name: &str, id: String, fields: Fields) -> Result<()> {
+        let row = Row {
+            id,
+            owner: self.user().into(),
+            session: self.scene.session.id.clone(),
+            version: String::new(),
+            schema_version: self.collection(name)?.schema_version(),
+            fields,
+        };
+        self.stage(name, &row, None, Some(row.fields.clone()))
+    }
+
+    /// Stages a change to `row`, whose owner and fields decide whether the user may make it.
+    pub(crate) fn stage(
+        &self,
+        name: &str,
+        row: &Row,
+        before: Option<&Fields>,
+        after: Option<Fields>,
+    ) -> Result<()> {
+        let collection = self.collection(name)?;
+        let viewer = self.scene.viewer();
+        if !self.all_users && !collection.access.may_write(viewer, row) {
+            return Err(ToolError::refused_by(
+                Check::Access,
+                phrases::no_access(name, self.language()),
+            ));
+        }
+        let after = after
+            .map(|fields| checked(collection, fields))
+            .transpose()?;
+        if before == after.as_ref() {
+            return Ok(());
+        }
+        let mut draft = self.draft();
+        if !draft.edited.insert((name.into(), row.id.clone())) {
+            return Err(ToolError::failed(format!(
+                "record {} is changed twice in one call",
+                row.id
+            )));
+        }
+        draft.plan.edits.push(Edit {
+            collection: name.into(),
+            id: row.id.clone(),
+            owner: row.owner.clone(),
+            session: row.session.clone(),
+            schema_version: collection.schema_version(),
+            before: before.cloned(),
+            after,
+            hidden: !collection.access.may_read(viewer, row),
+        });
+        Ok(())
+    }
+}
+
+/// Fields in their stored form, if they pass the collection's schema.
+fn checked(collection: &Collection, fields: Fields) -> Result<Fields> {
+    let (name, record) = (&collection.name, Value::Object(fields));
+    check_size(&format!("a record of {name}"), &record, MAX_RECORD_BYTES)?;
+    let record = stored_form(record);
+    let invalid =
+        |fault| ToolError::refuse(format!("This is not a valid record of {name}: {fault}"));
+    collection.schema()?.check(&record).map_err(invalid)?;
+    Ok(serde_json::from_value(record)?)
+}

@@ -1,0 +1,210 @@
+use biseo::testing::ScriptedModel;
+use biseo::{
+    Agent, Change, Check, Collection, Error, Filter, Format, Grant, Read, Record, Result, Runtime,
+    Scope, Status, Store, ensure,
+};
+use serde_json::json;
+
+use crate::desk::*;
+
+fn agent_with(notes: Collection) -> Agent {
+    Agent::new("notes", "")
+        .collection(notes)
+        .tool(save())
+        .tool(remove())
+}
+
+async fn at_most_one(cx: Read, changes: Vec<Change>) -> Result<()> {
+    let stored = cx.records::<Note>().find(Filter::new()).await?.len();
+    tokio::task::yield_now().await;
+    ensure!(
+        stored + changes.iter().filter(|it| it.before.is_none()).count() <= 1,
+        "There is room for one."
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn p7_a_field_or_a_role_grants_reading_but_not_writing() {
+    let notes = Collection::of::<Note>()
+        .reader(Grant::Field("shared_with".into()))
+        .reader(Grant::Role("hr".into()));
+    let desk = Desk::with(agent_with(notes)).await;
+    desk.stored("boss", "private").await;
+    desk.model
+        .calls("save", json!({"text": "shared", "shared_with": "me"}));
+    desk.session_of("boss", "s")
+        .send(yes("Note"))
+        .await
+        .unwrap();
+    assert_eq!(desk.notes().await, ["shared"]);
+    assert_eq!(
+        desk.notes_of(&user("kim").role("hr")).await,
+        ["private", "shared"]
+    );
+    desk.model
+        .calls("remove", json!({"text": "shared"}))
+        .says("I can't.");
+    assert_eq!(
+        refusals(&desk.order("Delete it").await),
+        [Some(Check::Access)]
+    );
+}
+
+#[tokio::test]
+async fn p7_a_shared_collection_is_written_only_by_its_writers() {
+    let desk = Desk::with(agent_with(
+        Collection::of::<Note>()
+            .scope(Scope::Shared)
+            .writer(Grant::Role("hr".into())),
+    ))
+    .await;
+    desk.model
+        .calls("save", json!({"text": "mine"}))
+        .says("I can't.")
+        .calls("save", json!({"text": "rule"}));
+    assert_eq!(refusals(&desk.order("Note").await), [Some(Check::Access)]);
+    let hr = desk
+        .runtime
+        .session("notes", &user("kim").role("hr"), "s")
+        .unwrap();
+    hr.send(yes("Note")).await.unwrap();
+    assert_eq!(desk.notes().await, ["rule"]);
+}
+
+#[tokio::test]
+async fn session_records_stay_in_their_conversation() {
+    let desk = Desk::with(agent_with(Collection::of::<Note>().scope(Scope::Session))).await;
+    desk.stored("me", "a").await;
+    assert!(desk.session.records("notes").await.unwrap().is_empty());
+    assert_eq!(
+        desk.session_of("me", "setup")
+            .records("notes")
+            .await
+            .unwrap()
+            .len(),
+        1
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn p5_plans_that_race_cannot_break_a_rule_together() {
+    let desk = Desk::with(agent_with(Collection::of::<Note>().check(at_most_one))).await;
+    let mut turns = tokio::task::JoinSet::new();
+    for number in 0..8 {
+        let model = ScriptedModel::new()
+            .calls("save", json!({"text": "a"}))
+            .says("No room.");
+        let session = desk
+            .runtime
+            .with_model(model)
+            .session("notes", &user(&number.to_string()), "s")
+            .unwrap();
+        turns.spawn(async move { session.send(yes("Note a")).await.unwrap().receipts.len() });
+    }
+    assert_eq!(turns.join_all().await.iter().sum::<usize>(), 1);
+}
+
+#[tokio::test]
+async fn neither_undo_nor_import_gets_around_a_rule() {
+    let desk = Desk::with(agent_with(Collection::of::<Note>().check(at_most_one))).await;
+    desk.stored("me", "a").await;
+    desk.model.calls("remove", json!({"text": "a"}));
+    let removed = desk.order("Delete a").await.receipts.remove(0);
+    desk.stored("me", "b").await;
+    assert_eq!(
+        desk.runtime
+            .undo(&desk.me, &removed.id)
+            .await
+            .unwrap()
+            .reply,
+        "There is room for one."
+    );
+    assert_eq!(
+        desk.session
+            .import("notes", b"text\nc", true)
+            .await
+            .unwrap()
+            .status,
+        Status::Failed
+    );
+    assert_eq!(desk.notes().await, ["b"]);
+}
+
+#[tokio::test]
+async fn an_import_is_previewed_adds_nothing_twice_and_takes_nothing_from_others() {
+    let desk = Desk::new().await;
+    let file = b"text,colour\na,red\na,red\nb,";
+    let waiting = desk.session.import("notes", file, false).await.unwrap();
+    assert_eq!(
+        (waiting.approvals[0].changes.len(), codes(&waiting)),
+        (3, vec!["ignored_fields"])
+    );
+    desk.approve(&waiting.approvals[0].id).await;
+    assert!(
+        desk.session
+            .import("notes", file, true)
+            .await
+            .unwrap()
+            .receipts
+            .is_empty()
+    );
+
+    let export = desk
+        .runtime
+        .export("notes", &desk.me, "notes", Format::Json)
+        .await
+        .unwrap();
+    let edited = String::from_utf8(export).unwrap().replace("\"b\"", "\"c\"");
+    for _ in 0..2 {
+        desk.session_of("other", "s")
+            .import("notes", edited.as_bytes(), true)
+            .await
+            .unwrap();
+    }
+    assert_eq!(desk.notes_of(&user("other")).await, ["a", "a", "c"]);
+    assert_eq!(desk.notes().await, ["a", "a", "b"]);
+    desk.session
+        .import("notes", edited.as_bytes(), true)
+        .await
+        .unwrap();
+    assert_eq!(desk.notes().await, ["a", "a", "c"]);
+}
+
+#[tokio::test]
+async fn an_upgrade_step_rewrites_records_and_an_older_agent_is_refused() {
+    #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+    struct Renamed {
+        body: String,
+    }
+    impl Record for Renamed {
+        const COLLECTION: &str = "notes";
+    }
+    let desk = Desk::new().await;
+    let receipt = desk.stored("me", "a").await.receipts.remove(0);
+    let notes = Collection::of::<Renamed>().index("body").upgrade(|fields| {
+        let text = fields.remove("text").unwrap();
+        fields.insert("body".into(), text);
+    });
+    let desk = desk
+        .restart(Agent::new("notes", "").collection(notes))
+        .await;
+    assert_eq!(desk.session.records("notes").await.unwrap()[0]["body"], "a");
+    assert_eq!(
+        desk.runtime
+            .undo(&desk.me, &receipt.id)
+            .await
+            .unwrap()
+            .receipts
+            .len(),
+        1
+    );
+
+    let older = Runtime::builder(
+        Store::open(desk.folder.path()).unwrap(),
+        ScriptedModel::new(),
+    );
+    assert!(
+        matches!(older.agent(agent()).build().await, Err(Error::Store(why)) if why.contains("upgrade the agent"))
+    );
+}

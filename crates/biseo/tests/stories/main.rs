@@ -1,0 +1,15 @@
+//! Stories told through the public API, with a scripted model, a fixed clock and a real database.
+
+mod actions;
+mod approvals;
+mod claims;
+mod collections;
+mod context;
+mod desk;
+mod guard;
+mod hostile;
+mod output;
+mod recovery;
+mod state;
+mod tools;
+mod turns;
