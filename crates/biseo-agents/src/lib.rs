@@ -1,1 +1,8 @@
-//! The agents that ship with Biseo.
+//! The agents that ship with Biseo. They use only its public API, as yours would.
+
+pub mod schedule;
+
+/// Every shipped agent.
+pub fn all() -> Vec<biseo::Agent> {
+    vec![schedule::agent()]
+}
