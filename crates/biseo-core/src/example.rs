@@ -30,7 +30,7 @@ pub struct Example {
     pub tool: Option<String>,
     /// The request, without its marks.
     pub text: String,
-    /// The words that give the arguments, from left to right.
+    /// The words that give the arguments, from left to right. With no tool, those that only look so.
     pub marks: Vec<Mark>,
     /// It corrects a call of this tool that waits for approval, and means nothing without one.
     pub amends: bool,
@@ -143,9 +143,6 @@ impl Example {
                 "the sentence is over {} characters",
                 Self::MAX_CHARS
             ));
-        }
-        if tool.is_none() && !marks.is_empty() {
-            return fail("a sentence for no tool takes no marks");
         }
         Ok(Self::new(tool.map(str::to_owned), text, marks))
     }

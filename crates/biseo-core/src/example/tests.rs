@@ -116,7 +116,6 @@ fn a_bad_file_says_where_and_why() {
     let cases = [
         ("save:\n- [title a]", "quotes"),
         ("- a", "line 1"),
-        ("none:\n- a [title b]", "takes no marks"),
         ("amend:\n  save:\n  - no", "what changes"),
         ("save:\n- a\n- b [c", "save, example 2"),
         ("save: [a]\nsave: [b]", "save"),

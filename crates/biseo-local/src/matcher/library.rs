@@ -1,0 +1,177 @@
+//! Keeps the encoder and each agent's fit: in memory once used, and in the cache between runs.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use biseo_core::example::Example;
+use biseo_core::model::{ModelError, ModelRequest};
+use biseo_when::Language;
+use sha2::{Digest, Sha256};
+
+use super::encoder::{self, Encoder};
+use super::fit::{Fit, Reading};
+use super::sentence::Sentence;
+use crate::hub::{Hub, lock, write_atomically};
+use crate::progress::{Bar, Task};
+
+/// Raise this when a change to the features or the training makes stored fits stale.
+const FIT_VERSION: u32 = 1;
+const FITS_IN_MEMORY: usize = 16;
+
+pub(super) struct Library {
+    hub: Hub,
+    /// A repository or a folder.
+    model: String,
+    encoder: Mutex<Option<Arc<Encoder>>>,
+    fits: Mutex<Vec<Known>>,
+}
+
+struct Known {
+    examples: Arc<[Example]>,
+    fit: Arc<Fit>,
+}
+
+impl Library {
+    pub(super) fn new(hub: Hub, model: &str) -> Self {
+        Self {
+            hub,
+            model: model.to_owned(),
+            encoder: Mutex::default(),
+            fits: Mutex::default(),
+        }
+    }
+
+    /// Downloads the encoder and fits these examples, unless that is done.
+    pub(super) fn prepare(
+        &self,
+        examples: &Arc<[Example]>,
+        language: Language,
+    ) -> Result<(), ModelError> {
+        let fetched = self.hub.fetch(&self.model, &encoder::FILES);
+        let folder = fetched.map_err(|error| ModelError::Failed(error.message(language)))?;
+        let encoder = self.encoder(&folder, language)?;
+        let path = self.fit_path(&folder, examples);
+        // The lock spares a second fit, and the file a later one. A read-only cache has neither.
+        let _lock = lock(&path.with_extension("lock"));
+        if self.fit(&folder, examples).is_some() {
+            return Ok(());
+        }
+        let bar = Bar::start(
+            self.hub.progress(),
+            Task::Fit,
+            &self.model,
+            examples.len() as u64,
+        );
+        let fit =
+            Fit::learn(examples, &encoder, &bar).map_err(|error| self.unusable(error, language))?;
+        drop(bar);
+        let bytes = fit
+            .to_bytes()
+            .map_err(|error| self.unusable(error, language))?;
+        if let Err(error) = write_atomically(&path, |file| file.write_all(&bytes)) {
+            let error = crate::HubError::disk(&path)(error);
+            self.hub.progress().notice(&error.message(language));
+        }
+        self.remember(examples, fit);
+        Ok(())
+    }
+
+    pub(super) fn read(
+        &self,
+        sentence: &Sentence,
+        request: &ModelRequest,
+    ) -> Result<Option<Reading>, ModelError> {
+        let folder = self
+            .hub
+            .cached(&self.model, &encoder::FILES)
+            .ok_or(ModelError::NotReady)?;
+        let fit = self
+            .fit(&folder, &request.examples)
+            .ok_or(ModelError::NotReady)?;
+        let encoded = self
+            .encoder(&folder, request.language)?
+            .encode(&[sentence.text]);
+        let encoded = encoded.map_err(|error| self.unusable(error, request.language))?;
+        let waiting = request.waiting.first().map(|call| &*call.tool);
+        Ok(encoded
+            .first()
+            .and_then(|encoded| fit.read(sentence, encoded, waiting)))
+    }
+
+    fn encoder(&self, folder: &Path, language: Language) -> Result<Arc<Encoder>, ModelError> {
+        let mut loaded = hold(&self.encoder);
+        if let Some(encoder) = &*loaded {
+            return Ok(encoder.clone());
+        }
+        let encoder = Encoder::load(folder).map_err(|error| self.unusable(error, language))?;
+        Ok(loaded.insert(Arc::new(encoder)).clone())
+    }
+
+    fn fit(&self, folder: &Path, examples: &Arc<[Example]>) -> Option<Arc<Fit>> {
+        if let Some(known) = hold(&self.fits)
+            .iter()
+            .find(|known| known.examples == *examples)
+        {
+            return Some(known.fit.clone());
+        }
+        let bytes = fs::read(self.fit_path(folder, examples)).ok()?;
+        Some(self.remember(examples, Fit::from_bytes(&bytes, examples)?))
+    }
+
+    fn remember(&self, examples: &Arc<[Example]>, fit: Fit) -> Arc<Fit> {
+        let fit = Arc::new(fit);
+        let mut fits = hold(&self.fits);
+        fits.insert(
+            0,
+            Known {
+                examples: examples.clone(),
+                fit: fit.clone(),
+            },
+        );
+        fits.truncate(FITS_IN_MEMORY);
+        fit
+    }
+
+    /// Named after all that a fit depends on. Schemas are not among that: they apply after the
+    /// reading, so one fit serves whichever tools are on offer.
+    fn fit_path(&self, folder: &Path, examples: &[Example]) -> PathBuf {
+        let mut hash = Sha256::new();
+        hash.update(format!(
+            "{FIT_VERSION} {} {}",
+            env!("CARGO_PKG_VERSION"),
+            self.model
+        ));
+        for file in encoder::FILES
+            .iter()
+            .filter_map(|file| fs::metadata(folder.join(file)).ok())
+        {
+            // The hub's files never change, and a copied cache should keep its fits.
+            let changed = file.modified().ok().filter(|_| Hub::is_folder(&self.model));
+            hash.update(format!("{} {changed:?}", file.len()));
+        }
+        hash.update(format!("{examples:?}"));
+        self.hub
+            .cache_dir()
+            .join("fits")
+            .join(format!("{:.32x}.safetensors", hash.finalize()))
+    }
+
+    fn unusable(&self, cause: impl Display, language: Language) -> ModelError {
+        let model = &self.model;
+        ModelError::Failed(match language {
+            Language::Korean => format!(
+                "{model} 인코더를 쓸 수 없어요({cause}). BISEO_MATCHER에는 BERT 모델을 지정하고, 내려받은 파일이 손상됐다면 캐시에서 지워 주세요."
+            ),
+            _ => format!(
+                "Could not use the encoder {model} ({cause}). BISEO_MATCHER must name a BERT model; if a download is damaged, delete it from the cache."
+            ),
+        })
+    }
+}
+
+fn hold<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,147 @@
+//! The matcher: picks a tool and marks its arguments, having learnt from an agent's examples alone.
+//!
+//! `docs/examples.md` says how it works. A request is cut up in [`sentence`], described in
+//! [`features`], read by a [`fit`] and turned into a call, or not, in [`call`].
+
+mod call;
+mod chain;
+mod dates;
+mod encoder;
+mod features;
+mod fit;
+mod labels;
+mod library;
+mod phrasing;
+mod recombine;
+mod scale;
+mod sentence;
+#[cfg(test)]
+mod tests;
+mod training;
+mod weights;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use biseo_core::example::Example;
+use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnText};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::hub::Hub;
+use library::Library;
+use sentence::Sentence;
+
+const NAME: &str = "matcher";
+const DEFAULT_ENCODER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// A model that answers with one call or abstains, in milliseconds. It writes no text.
+#[derive(Clone)]
+pub struct Matcher {
+    library: Arc<Library>,
+}
+
+impl Matcher {
+    /// A matcher on the default encoder, or on the one that `BISEO_MATCHER` names. It loads nothing yet.
+    pub fn new(hub: Hub) -> Self {
+        let named = std::env::var("BISEO_MATCHER")
+            .ok()
+            .filter(|name| !name.is_empty());
+        Self::with_encoder(hub, named.as_deref().unwrap_or(DEFAULT_ENCODER))
+    }
+
+    /// A matcher on a BERT encoder, given as a repository or a folder.
+    pub fn with_encoder(hub: Hub, encoder: &str) -> Self {
+        Self {
+            library: Arc::new(Library::new(hub, encoder)),
+        }
+    }
+
+    async fn off_thread<T: Send + 'static>(
+        &self,
+        request: &ModelRequest,
+        work: fn(&Library, &ModelRequest) -> Result<T, ModelError>,
+    ) -> Result<T, ModelError> {
+        let (library, request) = (self.library.clone(), request.clone());
+        let task = tokio::task::spawn_blocking(move || work(&library, &request));
+        task.await
+            .map_err(|error| ModelError::Failed(format!("the matcher stopped: {error}")))?
+    }
+}
+
+impl std::fmt::Debug for Matcher {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Matcher").finish_non_exhaustive()
+    }
+}
+
+#[async_trait]
+impl Model for Matcher {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
+        self.off_thread(request, prepare).await
+    }
+
+    async fn respond(
+        &self,
+        request: &ModelRequest,
+        _: OnText<'_>,
+    ) -> Result<ModelTurn, ModelError> {
+        self.off_thread(request, respond).await
+    }
+}
+
+fn prepare(library: &Library, request: &ModelRequest) -> Result<(), ModelError> {
+    if !check_examples(request)? {
+        return Ok(());
+    }
+    library.prepare(&request.examples, request.language)
+}
+
+fn respond(library: &Library, request: &ModelRequest) -> Result<ModelTurn, ModelError> {
+    let text = newest_request(request).ok_or(ModelError::Abstained)?;
+    if !check_examples(request)? {
+        return Err(ModelError::Abstained);
+    }
+    let sentence = Sentence::new(&text);
+    let reading = library
+        .read(&sentence, request)?
+        .ok_or(ModelError::Abstained)?;
+    let call = call::propose(reading, &sentence, request).map_err(|_| ModelError::Abstained)?;
+    let mut turn = ModelTurn::new(NAME, "", vec![call]);
+    turn.wordless = true;
+    Ok(turn)
+}
+
+/// The newest message, if it is the user's and is like an example in length.
+fn newest_request(request: &ModelRequest) -> Option<String> {
+    let Message::User { text, .. } = request.messages.last()? else {
+        return None;
+    };
+    let composed: String = text.trim().nfc().take(Example::MAX_CHARS + 1).collect();
+    let is_short = composed.chars().count() <= Example::MAX_CHARS;
+    (is_short && composed.contains(char::is_alphanumeric)).then_some(composed)
+}
+
+/// Checks examples against the schemas on offer, and says whether there was any to check.
+fn check_examples(request: &ModelRequest) -> Result<bool, ModelError> {
+    let mut is_any = false;
+    for tool in &request.tools {
+        for example in request
+            .examples
+            .iter()
+            .filter(|example| example.tool.as_ref() == Some(&tool.name))
+        {
+            example
+                .arguments(&tool.parameters)
+                .map_err(|error| ModelError::Failed(error.to_string()))?;
+            is_any |= request
+                .answer_tool
+                .as_ref()
+                .is_none_or(|answer| *answer == tool.name);
+        }
+    }
+    Ok(is_any)
+}
