@@ -65,8 +65,9 @@ fn longest(lexer: &Lexer, start: usize, is_moving: bool) -> Option<usize> {
                 && words::is_date(text, reading)
                 && parse::phrase(&lex::terms(reading)).is_some()
     };
-    let (end, _) = lexer
-        .readings(start, may_follow)
+    let readings = lexer.readings(start, may_follow);
+
+    let (end, _) = readings
         .into_iter()
         .rfind(|(_, readings)| readings.iter().any(is_phrase))?;
     let opens_bracket = (start..end)

@@ -10,15 +10,15 @@ use crate::parse;
 
 /// Between two phrases, these make one that the grammar does not read.
 const JOINING: &str = "말고|빼고|빼고는|제외|제외하고|을_제외하고|을_제외한|은_빼고|이_아니라|가_아니라|아니라|아니고|아니면|\
-    또는|혹은|이나|나|or|,_or|not|,_not|but_not|except|except_on|except_for|,_except|excluding|instead_of|after|before|following|of";
+    또는|혹은|이나|or|,_or|not|,_not|but_not|except|except_on|except_for|,_except|excluding|instead_of|after|before|following|of";
 /// The same, after one phrase.
 const EXCLUDING: &str = "말고|빼고|제외|제외하고|만_빼고|은_빼고|을_제외하고|을_제외한";
 const NEGATING: &str = "not|not_on|except|except_on|excluding|other_than";
 /// After a phrase, these bring in some event: "the Tuesday after the launch".
 const RELATING: &str = "after|before|following|preceding|prior_to|closest_to|nearest|nearest_to";
 /// Before a phrase, these count or pick in a way that is not defined.
-const VAGUE: &str = "다다다음|다다음|다음|담|다다담|지난|저번|그_다음|그_전|그_주|그_달|그_해|같은_주|어느|몇_주_뒤|몇_주_후|몇_달_뒤|며칠_뒤|며칠_후|\
-    매_달|홀수_주|짝수_주|둘째|셋째|넷째|음력|next|next_next|following|some|that|every|other|second|third|fourth|lunar";
+const VAGUE: &str = "그|다다다음|다다음|다음|담|다다담|지난|저번|그_다음|그_전|그_주|그_달|그_해|같은_주|어느|몇_주_뒤|몇_주_후|몇_달_뒤|며칠_뒤|며칠_후|\
+    매_달|홀수_주|짝수_주|음력|next|next_next|following|every|other|lunar";
 /// How far a widening reaches, in letters.
 const REACH: usize = 20;
 
@@ -44,9 +44,28 @@ fn are_one(text: &Text, first: &Range<usize>, second: &Range<usize>) -> bool {
             end == second.start || text.any_word(end, "the|on|at") == Some(second.start)
         })
     };
+    let is_either = text.attached(first.end) == Some('나') && second.start == first.end + 1;
     second.start < first.end
-        || second.start == first.end && !is_destination
+        || second.start == first.end
+            && (text.any_word_before(first.end, EXCLUDING).is_some()
+                || !is_destination && compete(text, first, second))
+        || is_either
         || JOINING.split('|').any(joined)
+}
+
+/// Whether both name a day, or both an hour: "내일 7월 14일", "3시 4시".
+fn compete(text: &Text, first: &Range<usize>, second: &Range<usize>) -> bool {
+    let kinds = |letters: &Range<usize>| {
+        let start = parse::words(text.original(letters.clone()))
+            .map(|phrase| phrase.start)
+            .unwrap_or_default();
+        (
+            start.day.is_exact() && start.day.holiday.is_none(),
+            start.hour.clock.is_some(),
+        )
+    };
+    let (first, second) = (kinds(first), kinds(second));
+    first.0 && second.0 && !first.1 || first.1 && second == (false, true)
 }
 
 fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
@@ -58,11 +77,18 @@ fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
         })
     });
     let start = phrase.start - stutters.count();
-    if let Some(start) = text
+    let qualifier = text
         .any_word_before(start, VAGUE)
-        .or(text.any_word_before(start, NEGATING))
-    {
-        return text.word_around(start, REACH).start;
+        .or(text.any_word_before(start, NEGATING));
+    // The 담 of 상담 is not one, nor the 그 of "그 3시 회의".
+    let qualifies = |&at: &usize| {
+        !text.splits(at, is_hangul)
+            && (text.get(at) != Some('그')
+                || start - at > 1
+                || text.any_word(start, "다음|담|전").is_some())
+    };
+    if let Some(start) = qualifier.filter(qualifies) {
+        return start;
     }
     // In "회의 30분 전" and "생일 다음 날" the word before is what the amount counts from.
     let follows_noun = text
@@ -90,6 +116,18 @@ fn counts_from_event(text: &Text, phrase: &Range<usize>) -> bool {
 fn qualified_end(text: &Text, phrase: &Range<usize>) -> usize {
     if let Some(end) = text.any_word(phrase.end, EXCLUDING) {
         return end;
+    }
+    // The 27 of "7/14/27".
+    if text
+        .attached(phrase.end)
+        .is_some_and(|c| "/.:-".contains(c))
+        && text
+            .attached(phrase.end + 1)
+            .is_some_and(|c| c.is_ascii_digit())
+    {
+        return (phrase.end + 1..phrase.end + REACH)
+            .find(|&at| text.attached(at).is_none_or(|c| !c.is_ascii_digit()))
+            .unwrap_or(phrase.end);
     }
     // "Friday after the meeting" is still Friday; "the Friday after the meeting" is not.
     let is_picked = text.any_word_before(phrase.start, "the").is_some();

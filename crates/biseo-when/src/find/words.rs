@@ -17,6 +17,9 @@ const ORDINARY: &str = "일정|일차|일째|일치|일본|일러|시간|시험|
 const FUNCTION_WORDS: &str =
     "at|on|in|to|for|with|and|or|from|by|until|please|instead|is|i|we|then|'s";
 
+/// More words than this in a row that may or may not be a date are noise, and slow to try.
+const MAX_DOUBTFUL: usize = 8;
+
 fn has(token: &Token, is_kind: impl Fn(&Term) -> bool) -> bool {
     token.terms.iter().any(is_kind)
 }
@@ -37,7 +40,10 @@ fn is_one_of(text: &Text, token: &Token, words: &str) -> bool {
 
 /// 오일, 이월 and 사시 are words, though they spell numbers.
 fn is_homonym(token: &Token) -> bool {
-    token.numeral == Some((Script::Sino, 1))
+    token.letters.len() <= 2
+        && token
+            .numeral
+            .is_some_and(|numeral| numeral.script == Script::Sino && numeral.value < 10)
 }
 
 fn is_short_weekday(token: &Token) -> bool {
@@ -78,7 +84,9 @@ pub fn may_start(text: &Text, token: &Token) -> bool {
                 && text
                     .attached_before(start - 1)
                     .is_some_and(|c| c.is_ascii_digit()));
-    !continues_code && before != '제' && fits_anywhere(text, &[], token)
+    !continues_code
+        && !(before == '제' && text.get(start).is_some_and(|c| c.is_ascii_digit()))
+        && fits_anywhere(text, &[], token)
 }
 
 pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
@@ -91,7 +99,14 @@ pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
                 })
             })
         || is_short_bound(last) && token.terms != [Term::Until];
-    !ends_phrase && fits_anywhere(text, before, token)
+    let is_doubtful = |token: &&&Token| token.strength != Strength::Sure || is_homonym(token);
+    let doubtful = before
+        .iter()
+        .rev()
+        .take_while(is_doubtful)
+        .filter(|token| !token.terms.is_empty())
+        .count();
+    !ends_phrase && doubtful < MAX_DOUBTFUL && fits_anywhere(text, before, token)
 }
 
 /// The tokens that need a certain kind of word before them.
@@ -101,6 +116,25 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
             matches!(term, Term::Clock(_) | Term::Number(_))
         })
     });
+    let this_end = before.iter().rev().take_while(|token| {
+        !is_link(token)
+            && !has(token, |term| {
+                matches!(term, Term::Till | Term::From | Term::Until)
+            })
+    });
+    let names_day_already = this_end.clone().any(|token| {
+        has(token, |term| {
+            matches!(
+                term,
+                Term::Today(_) | Term::Weekday(_) | Term::Day(_) | Term::Week(_) | Term::Clock(_)
+            )
+        })
+    }) && !before
+        .iter()
+        .any(|token| has(token, |term| matches!(term, Term::Every(..))))
+        && !before
+            .last()
+            .is_some_and(|last| is_one_of(text, last, "on"));
     let last_letter = token.letters.end - 1;
     match token.terms[..] {
         // "3 a meeting", "Friday am I free".
@@ -123,10 +157,8 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
             let is_meal = text
                 .any_word(token.letters.end, "약속|식사|먹|밥|메뉴|값")
                 .is_some();
-            let hour_is_said = before
-                .iter()
-                .rev()
-                .take_while(|token| !is_link(token))
+            let hour_is_said = this_end
+                .clone()
                 .any(|token| has(token, |term| matches!(term, Term::Clock(_))));
             !is_meal
                 && !hour_is_said
@@ -135,6 +167,14 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
                     .is_some_and(|last| is_one_of(text, last, "에"))
         }
         [Term::Day(32..)] => false,
+        // "금요일 추석 선물" and "내일 7월 결산": these belong to the title.
+        [Term::Holiday(_)] => !names_day_already,
+        [Term::Year(_) | Term::Month(_) | Term::Week(_) | Term::Quarter(_) | Term::HalfYear(_)] => {
+            !names_day_already
+                || is_english(text, token)
+                || token.numeral.is_some()
+                    && text.get(last_letter).is_some_and(|c| c.is_ascii_digit())
+        }
         _ => true,
     }
 }
@@ -168,6 +208,30 @@ pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
         {
             text.attached(end).is_none_or(|c| !c.is_alphanumeric())
         }
+        // "7시 20명", "at 3 20 people".
+        [Term::Clock(clock)]
+            if clock.minute > 0
+                && text.get(end - 1).is_some_and(|c| c.is_ascii_digit())
+                && !last.letters.clone().any(|at| text.get(at) == Some(':')) =>
+        {
+            ends_clause(text, end) || text.any_word(end, PARTICLES).is_some()
+        }
+        // "금요일 하루 미뤄" says what moves, and then how far.
+        _ if (is_amount(last) || text.get(end - 1) == Some('분'))
+            && text
+                .any_word(end, "미뤄|늦춰|당겨|앞당겨|뒤로|앞으로")
+                .is_some() =>
+        {
+            false
+        }
+        [Term::Way(_)]
+            if !is_english(text, last)
+                && (last.letters.len() > 1 || text.any_word(end, "로|으로").is_some()) =>
+        {
+            !before
+                .iter()
+                .any(|token| has(token, |term| term.is_day() || term.is_time()))
+        }
         // "The weekly meeting", "the 3rd floor".
         [Term::Every(..) | Term::Day(_) | Term::NthDay(_)]
             if last.strength == Strength::Weak && is_english(text, last) =>
@@ -177,7 +241,7 @@ pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
         _ if is_homonym(last) => follows(|term| {
             matches!(
                 term,
-                Term::Year(_) | Term::Month(_) | Term::Meridiem(_) | Term::Part(_)
+                Term::Year(_) | Term::Month(_) | Term::Meridiem(_) | Term::Part(_) | Term::Since
             )
         }),
         _ if is_one_of(text, last, "일") => {
@@ -208,8 +272,10 @@ fn ends_word(text: &Text, reading: &[&Token]) -> bool {
         return false;
     }
     let is_one_syllable = last.letters.len() == 1 || text.attached(end - 1).is_none();
-    let is_spelled =
-        matches!(last.numeral, Some((Script::Sino | Script::Native, _))) && reading.len() == 1;
+    let is_spelled = last
+        .numeral
+        .is_some_and(|numeral| numeral.script != Script::Digits)
+        && reading.len() == 1;
     let ends_amount =
         matches!(reading, [.., amount, _] if is_amount(amount) && text.attached(end - 1).is_some());
     text.any_word(end, PARTICLES).is_some() || ends_amount || !is_one_syllable && !is_spelled
@@ -287,9 +353,15 @@ fn add_up_to_date(text: &Text, reading: &[&Token]) -> bool {
         }
         [Term::Day(_)] | [Term::Till | Term::From | Term::Bound(_), Term::Day(_)] => {
             is_english(text, first)
-                && (follows_preposition || terms.len() > 1)
+                && (follows_preposition
+                    || terms.len() > 1
+                    || text.any_word(first.letters.start, "the").is_some()
+                        && text.any_word_before(end, "st|nd|rd|th").is_some())
                 && !is_one_of(text, first, "first|second|the_first|the_second")
         }
+        [Term::Clock(_)] => first
+            .numeral
+            .is_some_and(|numeral| numeral.script == Script::English),
         [Term::Amount(_)] => first.terms == [Term::Till],
         [Term::Month(_), Term::Day(_)] => reading.len() > 1 || text.any_word(end, "에|.").is_some(),
         [Term::Weekday(_)] | [Term::Week(_)] | [Term::Every(..)] => false,
@@ -316,6 +388,7 @@ fn add_up_to_date(text: &Text, reading: &[&Token]) -> bool {
         | [Term::Today(_), Term::Part(_), ..]
         | [Term::Part(_), Term::Every(..)]
         | [Term::Lunar, Term::Month(_), ..]
+        | [Term::Now, Term::Since, _, ..]
         | [
             Term::From | Term::Between,
             Term::Number(_) | Term::Day(_),

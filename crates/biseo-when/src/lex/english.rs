@@ -19,7 +19,7 @@ fn days() -> Vec<Rule> {
     rules! {
         Sure "the? day before yesterday" => Today(-2);
         Sure "yesterday" => Today(-1);
-        Sure "last night" => Today(-1), Part(P::Night);
+        Sure "late? last night" => Today(-1), Part(P::Night);
         Sure "later? today" => Today(0);
         Sure "this morning" => Today(0), Part(P::Morning);
         Sure "this afternoon" => Today(0), Part(P::Afternoon);
@@ -41,6 +41,7 @@ fn days() -> Vec<Rule> {
         Weak +1 "of the? week" => Week(0);
         Weak +1 "of|in the? month" => Month(Offset(0));
         Weak +1 "of the? year" => Year(Offset(0));
+        Weak "all week" => Week(0);
         Weak "the? week of" => WeekOf;
         Weak "<ordinal> quarter|qtr" [q] => Quarter(Named::Number(q));
 
@@ -53,6 +54,7 @@ fn days() -> Vec<Rule> {
         Sure "<month> <d4>" [m, y @ 1900..=2099] => Term::month(m), Term::year(y);
         Weak "the? <ordinal>" [d] => Day(d);
         Weak +1 "the <d>" [d] => Day(d);
+        Weak +1 "<d> of" [d] => Day(d);
         Weak "the? <ordinal> day" [n] => NthDay(n);
         Weak "the? last|final day" => NthDay(-1);
         Weak "the? <ordinal> to? last day" [n] => NthDay(-n);
@@ -60,6 +62,7 @@ fn days() -> Vec<Rule> {
         Weak +1 "the? last|final week" => NthWeek(-1);
         Weak "the? <ordinal> to? last week" [n] => NthWeek(-n);
         Weak +1 "the? <ordinal>" [n @ 1..=5] => Nth(n);
+        Sure +1 "the? <ordinal> <weekday>" [n @ 1..=5, day] => Nth(n), Term::weekday(day);
         Weak +1 "the? last|final" => Nth(-1);
         Weak "the? <ordinal> to? last" [n @ 1..=5] => Nth(-n);
 
@@ -71,6 +74,7 @@ fn days() -> Vec<Rule> {
         Weak "early|beginning|start" => Portion(Of::Early);
         Weak "mid|mid-|middle" => Portion(Of::Middle);
         Weak "late" => Portion(Of::Late);
+        Weak "sometime|some_time" => Portion(Of::Sometime);
         Weak "end" => Portion(Of::End);
         Weak "rest|remainder|later" => Portion(Of::Rest);
         Sure "eod|end_of_day|end_of_the_day" => Today(0);
@@ -99,6 +103,7 @@ fn days() -> Vec<Rule> {
 fn times() -> Vec<Rule> {
     rules! {
         Sure "at|@ about|around? <en-hour>" [h @ ..=24, padded] => Term::clock(h, padded, 0);
+        Weak "around <en-hour>" [h @ ..=12, padded] => Term::clock(h, padded, 0);
         Sure "<en-hour> o'clock|oclock|o_clock|ish" [h, padded] => Term::clock(h, padded, 0);
         Sure "<en-hour> am|a.m|a.m." [h, padded] => Term::clock(h, padded, 0), Meridiem(M::Am);
         Sure "<en-hour> pm|p.m|p.m." [h, padded] => Term::clock(h, padded, 0), Meridiem(M::Pm);
@@ -119,7 +124,13 @@ fn times() -> Vec<Rule> {
         Sure "a? quarter to|till|til|before <en-hour>" [h, padded] => Term::clock(h, padded, -15);
         Sure "<en-count> minutes? past|after <en-hour>" [m @ ..60, h, padded] => Term::clock(h, padded, m);
         Sure "<en-count> minutes to <en-hour>" [m @ ..60, h, padded] => Term::clock(h, padded, -m);
-        Weak "twenty to <en-hour>" [h @ ..=12, padded] => Term::clock(h, padded, -20);
+        // In digits or after "from", these are ranges: "10 to 5".
+        Sure "at five to <en-hour>" [h, padded] => Term::clock(h, padded, -5);
+        Sure "ten to <en-hour>" [h, padded] => Term::clock(h, padded, -10);
+        Sure "twenty to <en-hour>" [h, padded] => Term::clock(h, padded, -20);
+        Sure "twenty -? five to <en-hour>" [h, padded] => Term::clock(h, padded, -25);
+        Sure "from ten to <en-hour>" [h, padded] => Term::clock(10, 0, 0), To, Term::clock(h, padded, 0);
+        Weak "<en-count> minutes? past" [m @ ..60] => Shift(term::Amount::of(m, Unit::Minute));
         Weak "half past" => Shift(term::Amount::of(30, Unit::Minute));
         Weak "a? quarter past" => Shift(term::Amount::of(15, Unit::Minute));
         Weak "a? quarter to" => Shift(term::Amount::of(-15, Unit::Minute));
@@ -192,6 +203,8 @@ fn repeats() -> Vec<Rule> {
         Weak "yearly|annually" => Every(Some(Unit::Year), 1);
         Weak "every|each|repeating" => Every(None, 1);
         Weak "every_other|alternate" => Every(None, 2);
+        Sure "every second <weekday>" [day] => Every(None, 2), Term::weekday(day);
+        Sure "every second <weekday> of|in the? month" [day] => Every(Some(Unit::Month), 1), Nth(2), Term::weekday(day);
         Sure "<weekdays>" [day] => Every(None, 1), Term::weekday(day);
         Sure "weekdays|workdays" => Every(None, 1), Portion(Of::Workweek);
         Sure "weekends" => Every(None, 1), Portion(Of::Weekend);

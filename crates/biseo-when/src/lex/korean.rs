@@ -27,6 +27,7 @@ fn days() -> Vec<Rule> {
         Weak "이따|이따가" => Today(0);
         Sure "내일|명일|낼" => Today(1);
         Sure "모레|내일_모레|낼_모레|내일_모래|낼_모래" => Today(2);
+        Sure "오늘_내일" => Today(0), To, Today(1);
         Sure "글피" => Today(3);
         Sure "그글피" => Today(4);
 
@@ -36,6 +37,7 @@ fn days() -> Vec<Rule> {
         Sure "차주" => Week(1);
         Weak "내주" => Week(1);
         Sure "차차주" => Week(2);
+        Sure "<ko-which> 주 중" [n] => Week(n), Portion(Of::Sometime);
         Sure "<ko-which> 주말" [n] => Week(n), Portion(Of::Weekend);
         Sure "<ko-which> 달" [n] => Month(Offset(n));
         Sure "이_달|금월|당월" => Month(Offset(0));
@@ -158,6 +160,7 @@ fn amounts() -> Vec<Rule> {
         Weak "앞으로? 앞당겨|앞당겨서|앞당기기|당겨|당겨서|당기기|땡겨" => Way(-1);
         Weak "동안|간|짜리|내내" => During;
         Weak "안|내|이내" => Within;
+        Weak "<sino> 일 안|내|이내" [n] => Term::amount(n, Unit::Day), Within;
         Weak "앞으로|향후|다음" => Nearest(1);
         Weak +1 "지난|최근" => Nearest(-1);
     }
@@ -176,6 +179,7 @@ fn repeats() -> Vec<Rule> {
         Sure "매_년|매_해|해마다" => Every(Some(Unit::Year), 1);
         Sure "격년" => Every(Some(Unit::Year), 2);
         Weak "매|마다|간격|반복|에_한_번|에_한_번씩" => Every(None, 1);
+        Sure "<sino> 일 마다|간격|에_한_번|에_한_번씩" [n] => Every(Some(Unit::Day), n);
         Weak "<ko-count> 회|차례" [n] => Count(n);
         Weak "총 <ko-count> 회|번|차례" [n] => Count(n);
         Weak "<ko-count> 번 반복" [n] => Count(n);
@@ -195,7 +199,7 @@ fn links() -> Vec<Rule> {
         Weak "다가오는|예정된" => Upcoming;
         Glue "에|엔|의|은|는|을|를|로|으로|도|만|날|당일|때|중|사이|요|이요" =>;
         Glue "쯤|경|정도|즈음|께|무렵|약|대략|정각|딱|만큼|씩|양력|기준|줘|주세요" =>;
-        Glue +1 "동안|내내" =>;
+        Glue +3 "동안|내내" =>;
         Chat "네|예|응|어|아|음|아니|아니요|아뇨|그럼|그냥|당연히|물론|이야|야|이지|지|죠|이죠|임|용|욤" =>;
         Chat "이에요|예요|에요|입니다|이라고|라고|말이야|말한|거|건데|맞아|맞아요|맞습니다|이|가" =>;
         Chat "해|할게|할래|하자|하죠|해주라|부탁해|부탁해요|부탁드려요|부탁합니다|잡아|좋아|좋겠어|ᄋᄋ|ᄏ|ᄒ" =>;

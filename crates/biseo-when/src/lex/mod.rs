@@ -17,18 +17,21 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use numerals::Numeral;
 pub use numerals::Script;
 pub use pattern::Strength;
 use pattern::{Input, Match, Rule};
 use term::Term;
 pub use text::{Text, is_latin};
 
+use crate::language::is_hangul;
+
 static LEXICON: LazyLock<Vec<Rule>> = LazyLock::new(symbols::lexicon);
 
 /// How many readings are kept for each position, and how many tokens one may have.
 /// Together they bound the work for each letter.
-const MAX_READINGS: usize = 48;
-const MAX_TOKENS: usize = 40;
+const MAX_READINGS: usize = 24;
+const MAX_TOKENS: usize = 32;
 
 /// What a token costs before its rule's penalty, so that longer words win.
 const TOKEN_COST: u32 = 10;
@@ -50,8 +53,8 @@ pub struct Token {
     pub letters: Range<usize>,
     pub terms: Vec<Term>,
     pub strength: Strength,
-    /// How its first number was written, and in how many letters.
-    pub numeral: Option<(Script, usize)>,
+    /// Its first number.
+    pub numeral: Option<Numeral>,
     cost: u32,
 }
 
@@ -145,6 +148,15 @@ impl<'a> Lexer<'a> {
                 }
             }
         }
+        // 내일 is never 내 and 일, nor 금요일 a Friday and a Sunday.
+        let is_word = |token: &Token| token.strength == Strength::Sure && token.numeral.is_none();
+        if self.text().get(at).is_some_and(is_hangul)
+            && tokens
+                .iter()
+                .any(|token| is_word(token) && token.letters.len() > 1)
+        {
+            tokens.retain(|token| is_word(token) || token.letters.len() > 1);
+        }
         tokens
     }
 
@@ -163,7 +175,10 @@ impl<'a> Lexer<'a> {
             readings.truncate(MAX_READINGS);
             for token in self.tokens(at) {
                 for reading in &readings {
-                    if reading.len() < MAX_TOKENS && may_follow(reading, token) {
+                    // Nothing that has a meaning is said twice in a row.
+                    let stutters = !token.terms.is_empty()
+                        && reading.last().is_some_and(|last| last.terms == token.terms);
+                    if reading.len() < MAX_TOKENS && !stutters && may_follow(reading, token) {
                         open.entry(token.letters.end)
                             .or_default()
                             .push([reading, &[token][..]].concat());

@@ -84,9 +84,12 @@ fn numbered<'w>(
     at: usize,
     words: impl IntoIterator<Item = &'w str>,
 ) -> Option<(i32, usize)> {
-    (1..)
-        .zip(words)
-        .find_map(|(value, word)| Some((value, text.any_word(at, word)?)))
+    (1..).zip(words).find_map(|(value, word)| {
+        Some((
+            value,
+            word.split('|').find_map(|word| text.word(at, word, true))?,
+        ))
+    })
 }
 
 fn sino(text: &Text, mut at: usize, add: &mut Add) {

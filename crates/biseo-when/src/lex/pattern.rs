@@ -75,8 +75,8 @@ impl Element {
 pub struct Match {
     pub end: usize,
     pub captures: Vec<i32>,
-    /// How its first number was written, and in how many letters.
-    pub numeral: Option<(Script, usize)>,
+    /// Its first number.
+    pub numeral: Option<Numeral>,
 }
 
 /// A text, with the numbers that start at each position.
@@ -93,9 +93,9 @@ impl Input<'_> {
             return found.push(so_far);
         };
         let at = so_far.end;
-        let mut go_on = |end: usize, captures: &[i32], script: Option<Script>| {
+        let mut go_on = |end: usize, captures: &[i32], numeral: Option<Numeral>| {
             let captures = [&so_far.captures, captures].concat();
-            let numeral = so_far.numeral.or(script.map(|script| (script, end - at)));
+            let numeral = so_far.numeral.or(numeral);
             self.extend(
                 rest,
                 Match {
@@ -129,7 +129,7 @@ impl Input<'_> {
                     if fits {
                         let padded = i32::from(self.text.get(at) == Some('0'));
                         let captures = &[numeral.value, padded][..1 + usize::from(*tells_padding)];
-                        go_on(numeral.end, captures, Some(numeral.script));
+                        go_on(numeral.end, captures, Some(*numeral));
                     }
                 }
             }

@@ -38,7 +38,7 @@ pub fn lexicon() -> Vec<Rule> {
         Sure "t <d2> : <d2>" [h, m] => Term::clock(h, 1, m);
         Sure "t? <d2> : <d2> : <d2> .? <digits>?" [h, m, 0..=60, _] => Term::clock(h, 1, m);
         Weak "t <d4>" [n] => Term::clock(n / 100, 1, n % 100);
-        Weak "t <digits>" [n @ 10_000..240_000] => Term::clock(n / 10_000, 1, n / 100 % 100);
+        Sure "t <digits>" [n @ 10_000..240_000] => Term::clock(n / 10_000, 1, n / 100 % 100);
         // A minus is an offset only after a T or seconds: "10:00-11:00" is a range.
         Sure "t <d2> : <d2> - <d2> :? <d2>?" [h, m, zh, zm] if is_offset(zh, zm) => Term::clock(h, 1, m), offset(-1, zh, zm);
         Sure "t? <d2> : <d2> : <d2> .? <digits>? - <d2> :? <d2>?" [h, m, 0..=60, _, zh, zm] if is_offset(zh, zm) => Term::clock(h, 1, m), offset(-1, zh, zm);

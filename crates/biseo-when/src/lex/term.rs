@@ -167,6 +167,8 @@ pub enum Portion {
     Late,
     /// "The end of": the last day where one day is needed.
     End,
+    /// Some day in it: "다음 주 중".
+    Sometime,
     /// From today on.
     Rest,
 }

@@ -31,6 +31,13 @@ pub fn join(terms: &[Term]) -> Vec<Term> {
             [Way(way), Till, Amount(a), ..] => (3, vec![Later(a.signed(way))]),
             [Amount(a), Bound(B::OnOrAfter)] => (2, vec![Later(a)]),
             [Amount(a), Bound(B::OnOrBefore)] => (2, vec![Later(a.signed(-1))]),
+            // "Book it for two days before Christmas."
+            [
+                For,
+                Amount(_),
+                Bound(B::Before | B::After) | Way(_) | WayFromNow(_),
+                ..,
+            ] => (1, vec![]),
             [For, Amount(a), ..] | [Amount(a), During, ..] => (2, vec![Length(a)]),
             [Amount(a), Bound(B::After) | From, _, ..] => (2, vec![Shift(a)]),
             [Amount(a), Bound(B::Before), _, ..] => (2, vec![Shift(a.signed(-1))]),

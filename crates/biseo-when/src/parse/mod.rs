@@ -36,6 +36,9 @@ pub fn whole<'t>(lexer: &'t Lexer) -> Result<(Reading<'t>, Phrase), Doubt> {
         .readings(0, |_, _| true)
         .pop_last()
         .unwrap_or_default();
+    if reached < text.len() && !lexer.tokens(reached).is_empty() {
+        return Err(Doubt::Tangled);
+    }
     if reached < text.len() {
         return Err(Doubt::Unknown(
             text.original(text.word_around(reached, QUOTED_LETTERS))

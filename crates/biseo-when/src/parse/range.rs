@@ -37,11 +37,23 @@ fn link(terms: &[Term]) -> Option<usize> {
         Term::Till => {
             terms[..at].iter().any(|term| !term.is_day())
                 || terms[at..].iter().any(|term| term.is_day())
+                || matches!(terms[at - 1..], [Term::Day(_), _, Term::Number(_)])
         }
-        Term::And => terms[..at].contains(&Term::Between),
+        Term::And => terms[..at].contains(&Term::Between) || are_neighbours(&terms[at - 1..]),
         Term::Slash => matches!(terms[0], Term::Year(_)),
         _ => false,
     })
+}
+
+/// "오늘과 내일" is a range, since no day lies between.
+fn are_neighbours(pair: &[Term]) -> bool {
+    match *pair {
+        [Term::Today(a), _, Term::Today(b)]
+        | [Term::Day(a), _, Term::Day(b)]
+        | [Term::Week(a), _, Term::Week(b)] => b == a + 1,
+        [Term::Weekday(a), _, Term::Weekday(b)] => b == a.next(),
+        _ => false,
+    }
 }
 
 fn single(phrase: &mut Phrase, terms: &[Term]) -> Option<()> {
@@ -62,7 +74,7 @@ fn single(phrase: &mut Phrase, terms: &[Term]) -> Option<()> {
                 fill(&mut phrase.bound, bound)?;
             }
             Term::Dash if index == 0 => fill(&mut phrase.bound, Bound::Until)?,
-            Term::Since | Term::Until | Term::Within if index == 0 => return None,
+            Term::Since | Term::Until if index == 0 => return None,
             Term::From | Term::Till if index + 1 == terms.len() => return None,
             Term::From | Term::Since | Term::Dash => fill(&mut phrase.bound, Bound::From)?,
             Term::Till | Term::Until => fill(&mut phrase.bound, Bound::Until)?,
@@ -75,9 +87,11 @@ fn single(phrase: &mut Phrase, terms: &[Term]) -> Option<()> {
     let start = &mut phrase.start;
     if start.number.is_some() && (rest.len() > 1 || phrase.bound.is_some()) {
         match start.day.month {
+            Some(Named::Offset(_)) if !start.day.is_exact() => return None,
             Some(_) if !start.day.is_exact() => {
                 start.day.of_month = Some(start.number.take()?.hour)
             }
+            _ if start.number?.hour > 12 && !start.hour.is_marked() => return None,
             _ => start.take_number_as_hour(),
         }
         start.number.is_none().then_some(())?;
@@ -196,8 +210,10 @@ fn explain_number(point: &mut Point, other: &Point) -> Option<()> {
     };
     let lacks_day = point.day.month.is_some() && !point.day.is_exact();
     if other.hour.clock.is_some() || point.hour.is_marked() {
+        // "15 to noon" is not fifteen o'clock.
+        let mixes_clocks = number.hour > 12 && other.hour.meridiem.is_some();
         point.take_number_as_hour();
-        return point.number.is_none().then_some(());
+        return (point.number.is_none() && !mixes_clocks).then_some(());
     }
     point.number = None;
     if other.day.of_month.is_some() || lacks_day {
@@ -217,6 +233,9 @@ fn fits_length(phrase: &Phrase, terms: &[Term]) -> bool {
     let Some(length) = phrase.length else {
         return true;
     };
+    if phrase.length_is_bare && terms.contains(&Term::Dash) {
+        return false;
+    }
     let start = &phrase.start;
     let follows_start = phrase.bound == Some(Bound::From)
         || matches!(terms, [Term::Amount(_)])

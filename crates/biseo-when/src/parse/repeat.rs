@@ -40,7 +40,7 @@ pub fn phrase(terms: &[Term]) -> Option<Phrase> {
         match term {
             Term::Every(named, every) => {
                 if let Some(named) = named {
-                    fill(&mut unit, named).or((every != 1).then_some(()))?;
+                    (*unit.get_or_insert(named) == named).then_some(())?;
                 }
                 interval = if every == 1 { interval } else { every };
             }
@@ -235,7 +235,7 @@ fn add_to_pattern(repeat: &mut Repeat, term: Term) -> Option<()> {
         }
         Term::Month(Named::Number(month @ 1..=12)) => fill(&mut repeat.month, month)?,
         // The "of the month" in "every first Monday of the month".
-        Term::Month(Named::Offset(0)) => {}
+        Term::Month(Named::Offset(0)) if !repeat.nths.is_empty() || !repeat.days.is_empty() => {}
         Term::Lunar | Term::LeapMonth => repeat.lunar = true,
         Term::Holiday(holiday) => match holiday.falls {
             Falls::Solar(month, day) => {

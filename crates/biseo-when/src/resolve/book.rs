@@ -26,15 +26,11 @@ pub fn book(phrase: &Phrase, cx: Context) -> Result<Resolved> {
     }
     let days = days::of_point(start, cx)?;
     let days = days.map(|days| within_bound(days, phrase)).transpose()?;
-    if start.names_time()
-        && matches!(
-            phrase.bound,
-            Some(Bound::After | Bound::OnOrAfter | Bound::Nearest)
-        )
-    {
-        return Err(Doubt::WhichHour);
+    let booked = on_days(phrase, days, cx)?;
+    match phrase.bound {
+        Some(Bound::After | Bound::OnOrAfter | Bound::Nearest) => Err(Doubt::WhichHour),
+        _ => Ok(booked),
     }
-    on_days(phrase, days, cx)
 }
 
 /// A deadline is the last of its days. An open stretch of days is no time to book.

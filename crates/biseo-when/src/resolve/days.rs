@@ -172,6 +172,9 @@ fn of_weekday(weekday: Weekday, lean: Option<Lean>, cx: Context) -> Result<Date>
         Some(Lean::This) => Ok(this_week),
         Some(Lean::Next) if this_week > cx.origin() => Err(Doubt::EitherDay(this_week, next_week)),
         Some(Lean::Next) => Ok(next_week),
+        Some(Lean::AfterNext) if this_week > cx.origin() => {
+            Err(Doubt::EitherDay(next_week, exists(add_days(next_week, 7))?))
+        }
         Some(Lean::AfterNext) => exists(add_days(next_week, 7)),
     }
 }
@@ -195,6 +198,7 @@ pub fn in_week(date: Date, day: &Day, cx: Context) -> Result<Days> {
         None => Days::all(on(Monday)?, on(Sunday)?),
         Some(Portion::Weekend) => Days::all(on(Saturday)?, on(Sunday)?),
         Some(Portion::Workweek) => Days::all(on(Monday)?, on(Friday)?),
+        Some(Portion::Sometime) => Days::some_of(on(Monday)?, on(Sunday)?),
         Some(Portion::Early) => Days::some_of(on(Monday)?, on(Wednesday)?),
         Some(Portion::Middle) => Days::some_of(on(Tuesday)?, on(Thursday)?),
         Some(Portion::Late | Portion::End) => Days::some_of(on(Thursday)?, on(Sunday)?),

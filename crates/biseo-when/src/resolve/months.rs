@@ -193,7 +193,7 @@ fn narrow(whole: Days, day: &Day, cx: Context) -> Result<Days> {
         })
     };
     Ok(match day.portion {
-        None => whole,
+        None | Some(Portion::Sometime) => whole,
         Some(Portion::Early) => Days::some_of(whole.first, third(1)?.yesterday()?),
         Some(Portion::Middle) => Days::some_of(third(1)?, third(2)?.yesterday()?),
         Some(Portion::End) if !cx.searching => Days::one(whole.last),

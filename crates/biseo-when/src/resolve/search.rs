@@ -32,6 +32,13 @@ pub fn period(phrase: &Phrase, cx: Context) -> Result<Period> {
     if start.lead.is_some_and(|lead| lead.minutes != 0) {
         return from_now(phrase, days, cx);
     }
+    if start.hour.clock.is_some()
+        && phrase
+            .end
+            .is_some_and(|end| end.names_day() && end.hour.clock.is_some())
+    {
+        return on_days(phrase, days, cx).map(|booked| of_booking(&booked));
+    }
     if start.names_time() && !start.hour.all_day && !phrase.end.is_some_and(|end| end.names_day()) {
         return with_hours(phrase, days, cx);
     }
@@ -149,13 +156,22 @@ fn with_hours(phrase: &Phrase, days: Option<Days>, cx: Context) -> Result<Period
     })
 }
 
+/// Hours are kept only within one day, and only if they leave some of it out.
 fn of_booking(booked: &Resolved) -> Period {
-    let times: Option<(Time, Time)> = booked
-        .time
-        .map(|time| (time, booked.end_time.unwrap_or(time)));
+    const LAST_MINUTE: Time = jiff::civil::time(23, 59, 0, 0);
+    let (last, end_time) = match (booked.end_date, booked.end_time) {
+        (Some(day), Some(time)) if time == Time::midnight() => {
+            (day.yesterday().ok(), Some(LAST_MINUTE))
+        }
+        (day, time) => (day.or(Some(booked.date)), time),
+    };
+    let times = booked.time.map(|time| (time, end_time.unwrap_or(time)));
+    let narrows = |&times: &(Time, Time)| {
+        last == Some(booked.date) && times != (Time::midnight(), LAST_MINUTE)
+    };
     Period {
         first: Some(booked.date),
-        last: booked.end_date.or(Some(booked.date)),
-        times: times.filter(|_| booked.end_date.is_none()),
+        last,
+        times: times.filter(narrows),
     }
 }

@@ -1,0 +1,148 @@
+//! Dates inside sentences.
+
+use biseo_when::{find, resolve};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::now;
+
+fn found(sentence: &str) -> Vec<&str> {
+    find(sentence).into_iter().map(|at| &sentence[at]).collect()
+}
+
+/// Each sentence has braces around what must be found.
+fn check(sentences: &[&str]) {
+    for marked in sentences {
+        let expected: Vec<_> = marked.split(['{', '}']).skip(1).step_by(2).collect();
+        assert_eq!(found(&marked.replace(['{', '}'], "")), expected, "{marked}");
+    }
+}
+
+#[test]
+fn particles_and_prepositions_stay_outside() {
+    check(&[
+        "{다음 주 화요일 세 시}에 민수랑 회의",
+        "{내일 오전 10시}에는 개인 코칭",
+        "{7월 20일부터 22일까지} 휴가",
+        "{금요일까지} 보고서 제출",
+        "{7/14(화)} 스탠드업",
+        "{내일 8시} 회의",
+        "{30분 뒤}에 약 먹으라고 알려줘",
+        "Book a team lunch on {Friday at noon} with Alice",
+        "Workshop {from 2 to 4pm tomorrow} in room 3",
+        "Submit the report {by Friday}.",
+        "Remind me {in 2 hours} to call mom",
+        "Dinner on {the 15th}",
+        "Call {at 3}",
+        "Weekly sync {every Monday at 10am}",
+    ]);
+}
+
+#[test]
+fn korean_needs_no_spaces() {
+    check(&[
+        "{다음주화요일3시}에민수랑회의",
+        "민수랑{내일저녁7시}밥",
+        "{다음주월요일부터3일간}휴가",
+        "{내일}정기회의",
+        "{30분뒤}에알려줘",
+    ]);
+}
+
+#[test]
+fn ordinary_words_are_not_dates() {
+    check(&[
+        "내 일정 보여줘",
+        "내일정 보여줘",
+        "할 일 수정",
+        "금연 월급 일본 이사",
+        "오일 시험 안내일정",
+        "3층에서 2팀 1:1 면담",
+        "다음 주제는 한시적으로",
+        "돈 낼 거야",
+        "010-1234-5678",
+        "3.5 버전",
+        "may I sit",
+        "we sat down in Q3",
+        "the 3rd floor",
+        "march to the sun",
+        "good morning",
+    ]);
+}
+
+#[test]
+fn a_date_stops_before_its_neighbours() {
+    check(&[
+        "{오늘} 내 일정",
+        "{이번 주} 할 일",
+        "{내일} 전 직원 회의",
+        "{내일} 오일 교환",
+        "{내일} 점심 약속",
+        "{내일 12시}에 점심",
+        "{내일 3시} 일본 출장",
+        "{내일 3시} PT",
+        "{3시} 반장 선거",
+        "{내일 7시} 20명 예약",
+        "상담 {내일 3시}",
+        "{금요일} {추석} 선물 사기",
+        "{내일} {7월} 결산",
+        "{tomorrow}'s daily standup",
+        "Call May {tomorrow}",
+        "Table for 4 {tomorrow at 7pm} for 10 people",
+        "{Friday} am I free?",
+    ]);
+}
+
+#[test]
+fn a_move_has_two_phrases() {
+    check(&[
+        "Move {Friday}'s lunch to {1pm}",
+        "Move the dentist on {Friday} to {Monday}",
+        "Move it from {3pm} to {4pm}",
+        "Move it to {2 to 4pm}",
+        "Move lunch to {1}",
+        "{내일} 회의를 {4시}로",
+        "{내일 3시} 회의를 {4시}로",
+        "{3시}에서 {4시}로 바꿔줘",
+        "{금요일} {하루 미뤄}줘",
+        "회의 {30분 앞당겨}줘",
+        "Push it {back an hour}",
+    ]);
+}
+
+#[test]
+fn what_qualifies_a_date_is_kept_so_that_it_asks() {
+    for sentence in [
+        "다다다음 주 화요일에 회의",
+        "화요일 말고 수요일에 회의",
+        "화요일 말고 목요일에",
+        "Due 7/14/27",
+        "화요일이나 목요일",
+        "3시나 4시에",
+        "그 다음 주 화요일에",
+        "매일 9시 주말 빼고",
+        "회의 30분 전에 알려줘",
+        "생일 다음 날 파티",
+        "Lunch the Tuesday after Easter",
+        "Lunch the Friday after the launch",
+        "Friday or Saturday",
+        "any day except Monday",
+    ] {
+        let phrases = found(sentence);
+        assert!(
+            !phrases.is_empty()
+                && phrases
+                    .iter()
+                    .all(|phrase| resolve(phrase, &now()).is_err()),
+            "{sentence}: {phrases:?}"
+        );
+    }
+}
+
+#[test]
+fn ranges_are_bytes_of_the_text_as_it_was_typed() {
+    let decomposed = |text: &str| text.nfd().collect::<String>();
+    assert_eq!(
+        found(&decomposed("🙂 내일 ３시에 회의")),
+        [decomposed("내일 ３시")]
+    );
+}
