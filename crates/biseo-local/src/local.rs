@@ -1,7 +1,7 @@
 //! The default model: the matcher, and the chat model for what it leaves.
 
 use async_trait::async_trait;
-use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnText};
+use biseo_core::model::{Model, ModelError, ModelRequest, ModelTurn, OnText};
 use biseo_when::Language;
 
 use crate::{ChatModel, Hub, Matcher};
@@ -23,25 +23,6 @@ impl Local {
             chat: Box::new(ChatModel::default_model(hub)),
         }
     }
-
-    /// A request that the chat model has begun stays with it, to put the results into words.
-    async fn ask_matcher(
-        &self,
-        request: &ModelRequest,
-        on_text: OnText<'_>,
-    ) -> Result<ModelTurn, ModelError> {
-        let since_user = request
-            .messages
-            .iter()
-            .rev()
-            .take_while(|message| !matches!(message, Message::User { .. }));
-        for message in since_user {
-            if matches!(message, Message::Assistant(turn) if turn.model.starts_with("local/")) {
-                return Err(ModelError::Abstained);
-            }
-        }
-        self.matcher.respond(request, on_text).await
-    }
 }
 
 #[async_trait]
@@ -55,10 +36,10 @@ impl Model for Local {
     }
 
     async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
-        let mut verdict = self.ask_matcher(request, &|_| {}).await;
+        let mut verdict = self.matcher.respond(request, &|_| {}).await;
         if verdict == Err(ModelError::NotReady) {
             self.matcher.prepare(request).await?;
-            verdict = self.ask_matcher(request, &|_| {}).await;
+            verdict = self.matcher.respond(request, &|_| {}).await;
         }
         if verdict != Err(ModelError::Abstained) {
             return Ok(());
@@ -79,7 +60,7 @@ impl Model for Local {
         request: &ModelRequest,
         on_text: OnText<'_>,
     ) -> Result<ModelTurn, ModelError> {
-        match self.ask_matcher(request, on_text).await {
+        match self.matcher.respond(request, on_text).await {
             Err(ModelError::Abstained) => self.chat.respond(request, on_text).await,
             outcome => outcome,
         }
@@ -142,12 +123,7 @@ mod tests {
     }
 
     fn request() -> ModelRequest {
-        let mut request = ModelRequest::new("2026-07-08T09:00:00Z[UTC]".parse().unwrap());
-        request.messages.push(Message::User {
-            text: "Hi".into(),
-            context: String::new(),
-        });
-        request
+        ModelRequest::new("2026-07-08T09:00:00Z[UTC]".parse().unwrap())
     }
 
     /// Who speaks after a single `prepare`.
@@ -170,19 +146,6 @@ mod tests {
             speaker(&abstaining, &request()).await.unwrap(),
             "local/chat"
         );
-    }
-
-    #[tokio::test]
-    async fn the_chat_model_keeps_its_request_but_not_the_next() {
-        let (local, mut request) = (local(Ok("matcher"), None), request());
-        request.messages.push(Message::Assistant(ModelTurn::new(
-            "local/chat",
-            "",
-            Vec::new(),
-        )));
-        assert_eq!(speaker(&local, &request).await.unwrap(), "local/chat");
-        request.messages.push(request.messages[0].clone());
-        assert_eq!(speaker(&local, &request).await.unwrap(), "matcher");
     }
 
     #[tokio::test]

@@ -15,12 +15,12 @@ use super::convert::Checkpoint;
 use super::decoder::Decoder;
 use super::error::{ChatError, first_line};
 use super::generate::{self, Output};
-use super::grammar;
 use super::kv_cache::KvCache;
 use super::prefix_store::PrefixStore;
 use super::prompt::{Format, Stage};
 use super::script::Script;
 use super::vocabulary::Vocabulary;
+use super::{grammar, habits};
 use crate::hub::Hub;
 use crate::progress::{Bar, Task};
 
@@ -118,6 +118,11 @@ impl Engine {
                     .format
                     .parse_calls(&output.into_text())
                     .map_err(ChatError::internal)?;
+                for call in &mut turn.calls {
+                    if let Some(arguments) = habits::without_echoes(call, request) {
+                        call.arguments = arguments;
+                    }
+                }
             }
             if !turn.calls.is_empty() || turn.finish != Finish::Complete {
                 break;

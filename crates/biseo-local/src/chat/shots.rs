@@ -1,24 +1,45 @@
-//! Chooses the few examples that go into the prompt. The choice depends only on the agent and
-//! the language, so the prompt's prefix can be cached.
+//! Chooses the few examples that go into the prompt.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use biseo_core::example::Example;
 use biseo_core::model::{ModelRequest, ToolSpec};
 use biseo_when::Language;
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 /// About 55 tokens each. Every tool with examples gets one, even past this number.
-const MOST_SHOTS: usize = 20;
+const MOST_SHOTS: usize = 14;
 /// Files begin their examples for no tool with small talk. Later ones include requests that are
 /// merely too hard for the matcher, which the chat model must not learn to decline.
 const SMALL_TALK: usize = 16;
+/// These are read anew for every request, at about a second each on two cores.
+const SIMILAR_SHOTS: usize = 3;
 
 pub(super) struct Shot<'a> {
     pub text: &'a str,
     /// `{"name", "arguments"}`, or `None` when no tool fits.
     pub call: Option<Value>,
+}
+
+impl<'a> Shot<'a> {
+    /// `None` for an example that this request cannot use.
+    fn new(example: &'a Example, request: &ModelRequest) -> Option<Self> {
+        let call = match &example.tool {
+            _ if example.amends => return None,
+            None if request.answer_tool.is_some() => return None,
+            None => None,
+            Some(name) => {
+                let tool = request.tools.iter().find(|tool| tool.name == *name)?;
+                Some(json!({"name": name, "arguments": example.arguments(&tool.parameters).ok()?}))
+            }
+        };
+        Some(Self {
+            text: &example.text,
+            call,
+        })
+    }
 }
 
 /// The examples of one tool, or of no tool.
@@ -30,9 +51,9 @@ struct Group<'a> {
     quota: usize,
 }
 
-pub(super) fn choose(request: &ModelRequest) -> Vec<Shot<'_>> {
-    let declining = request.answer_tool.is_none().then_some(None);
-    let mut groups: Vec<_> = (request.tools.iter().map(Some).chain(declining))
+/// A choice that depends only on the agent and the language, so that the prefix can be cached.
+pub(super) fn varied(request: &ModelRequest) -> Vec<Shot<'_>> {
+    let mut groups: Vec<_> = (request.tools.iter().map(Some).chain([None]))
         .map(|tool| group(request, tool))
         .filter(|group| !group.shots.is_empty())
         .collect();
@@ -68,20 +89,8 @@ fn group<'a>(request: &'a ModelRequest, tool: Option<&ToolSpec>) -> Group<'a> {
         examples.truncate(SMALL_TALK);
     }
 
-    let to_shot = |example: &'a Example| {
-        let call = match tool {
-            Some(tool) => Some(
-                json!({"name": tool.name, "arguments": example.arguments(&tool.parameters).ok()?}),
-            ),
-            None => None,
-        };
-        Some(Shot {
-            text: &example.text,
-            call,
-        })
-    };
     let shots = most_varied_first(examples)
-        .filter_map(to_shot)
+        .filter_map(|example| Shot::new(example, request))
         .take(MOST_SHOTS)
         .collect();
     Group {
@@ -109,4 +118,38 @@ fn most_varied_first(examples: Vec<&Example>) -> impl Iterator<Item = &Example> 
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, example)| example)
+}
+
+/// The examples that are spelled most like `text`, the closest last.
+pub(super) fn similar<'a>(request: &'a ModelRequest, text: &str) -> Vec<Shot<'a>> {
+    let wanted = trigrams(text);
+    let closeness = |example: &Example| {
+        let own = trigrams(&example.text);
+        let shared = own.intersection(&wanted).count();
+        shared * shared * 1000 / own.len().max(1)
+    };
+    let mut ranked = Vec::from_iter(
+        request
+            .examples
+            .iter()
+            .map(|example| (closeness(example), example)),
+    );
+    ranked.sort_by_key(|(closeness, _)| Reverse(*closeness));
+    let related = ranked
+        .into_iter()
+        .take_while(|(closeness, _)| *closeness > 0);
+    let shots = related.filter_map(|(_, example)| Shot::new(example, request));
+    let mut shots = Vec::from_iter(shots.take(SIMILAR_SHOTS));
+    shots.reverse();
+    shots
+}
+
+/// Leaves dates out, since any kind of request may have one.
+fn trigrams(text: &str) -> BTreeSet<[char; 3]> {
+    let mut text: String = text.nfc().take(Example::MAX_CHARS).collect();
+    for date in biseo_when::find(&text).into_iter().rev() {
+        text.replace_range(date, "#");
+    }
+    let characters = Vec::from_iter(format!(" {} ", text.to_lowercase()).chars());
+    characters.array_windows().copied().collect()
 }

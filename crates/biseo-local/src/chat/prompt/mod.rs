@@ -48,6 +48,23 @@ impl Format {
 
     /// The stages to try for this turn, until one gives calls or text.
     pub fn stages_now(self, request: &ModelRequest) -> &'static [Stage] {
+        match self.stages(request) {
+            [Stage::Tools, Stage::Words] if self.must_conclude(request) => &[Stage::Words],
+            stages => stages,
+        }
+    }
+
+    /// The tools that may be called in this turn.
+    pub fn tools_now(self, request: &ModelRequest) -> Vec<&ToolSpec> {
+        let is_answer = |tool: &&ToolSpec| request.answer_tool.as_ref() == Some(&tool.name);
+        match request.tools.iter().find(is_answer) {
+            Some(answer) if self.must_conclude(request) => vec![answer],
+            _ => request.tools.iter().collect(),
+        }
+    }
+
+    /// SmolLM2 was not trained on results, and would answer a good one by repeating its call.
+    fn must_conclude(self, request: &ModelRequest) -> bool {
         let errors = request
             .messages
             .iter()
@@ -56,13 +73,7 @@ impl Format {
                 Message::Result { is_error, .. } => Some(*is_error),
                 _ => None,
             });
-        match self.stages(request) {
-            // SmolLM2 was not trained on results, and would repeat its call.
-            [Stage::Tools, Stage::Words] if errors.reduce(|a, b| a || b) == Some(false) => {
-                &[Stage::Words]
-            }
-            stages => stages,
-        }
+        self == Self::SmolLm && errors.reduce(|a, b| a || b) == Some(false)
     }
 
     /// The part of the prompt that all of an agent's conversations share.

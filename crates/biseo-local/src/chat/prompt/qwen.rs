@@ -25,7 +25,7 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
     );
 
     // As turns, the model would take the examples for things that this user has done.
-    let shots = shots::choose(request);
+    let shots = shots::varied(request);
     if !shots.is_empty() {
         script.text("\n\n# Examples");
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{call_json, tool_json, with_context};
 use crate::chat::script::{CALL_END, CALL_START, Script, spaced_json};
-use crate::chat::shots;
+use crate::chat::shots::{self, Shot};
 
 pub(super) fn system(script: &mut Script, request: &ModelRequest) {
     script.open("system");
@@ -24,7 +24,11 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
         [json!({"name": "function_name", "arguments": {"argument": "value"}})],
     );
     script.close();
-    for shot in shots::choose(request) {
+    demonstrate(script, shots::varied(request));
+}
+
+fn demonstrate(script: &mut Script, shots: Vec<Shot>) {
+    for shot in shots {
         script.turn("user", shot.text).open("assistant");
         calls(script, shot.call);
         script.close();
@@ -52,6 +56,10 @@ pub(super) fn calls_so_far(script: &mut Script, request: &ModelRequest) {
         match message {
             Message::User { text, context } => {
                 turns.finish_request(script);
+                // After the history, which so stays cached, but never between a proposal and its correction.
+                if is_current && request.waiting.is_empty() {
+                    demonstrate(script, shots::similar(request, text));
+                }
                 turns.hear(with_context(text, if needs_context { context } else { "" }));
             }
             Message::Assistant(turn) if !turn.calls.is_empty() => {

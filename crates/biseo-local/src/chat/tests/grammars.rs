@@ -11,6 +11,7 @@ use proptest::test_runner::{Config as Cases, RngSeed};
 
 use super::*;
 use crate::chat::grammar;
+use crate::chat::habits::without_echoes;
 use crate::chat::prompt::{Format, Stage};
 
 struct Family {
@@ -203,6 +204,59 @@ fn other_text_is_free() {
     request.examples = Arc::new([]);
     assert!(allows(&request, invented.clone()));
     assert!(allows(&note_request(&"many words ".repeat(500)), invented));
+}
+
+#[test]
+fn a_required_date_that_nobody_gave_is_not_invented() {
+    let mut request = note_request("Note tea");
+    request.tools[0].parameters["required"] = json!(["title", "when"]);
+    assert!(allows(&request, json!({"title": "tea", "when": "tea"})));
+    assert!(!allows(
+        &request,
+        json!({"title": "tea", "when": "tomorrow"})
+    ));
+}
+
+#[test]
+fn a_tool_that_requires_an_id_waits_until_there_is_one() {
+    let mut request = note_request("Get tea");
+    request.tools.insert(
+        0,
+        tool(
+            "get",
+            "",
+            object(json!({"id": {"type": "string"}}), &["id"]),
+        ),
+    );
+    request.examples = Example::from_yaml("get: ['Get [id a81k]']").unwrap().into();
+    assert!(!allows(&request, json!({"id": "tea"})));
+    request.messages = vec![
+        user("List"),
+        result("list", r#"["abc"]"#),
+        user("Get tea or x7"),
+    ];
+    let verdicts = ["abc", "x7", "tea"].map(|id| allows(&request, json!({"id": id})));
+    assert_eq!(verdicts, [true, true, false]);
+}
+
+#[test]
+fn words_said_once_fill_one_argument() {
+    let tidied = |text, required: Value| {
+        let mut request = note_request(text);
+        request.tools[0].parameters["required"] = required;
+        let yaml = "note: ['[title tea]', '[title tea] [when now]']";
+        request.examples = Example::from_yaml(yaml).unwrap().into();
+        without_echoes(
+            &proposed("note", json!({"when": "noon", "title": "noon"})),
+            &request,
+        )
+    };
+    assert_eq!(
+        tidied("Note noon", json!([])).unwrap(),
+        r#"{"title":"noon"}"#
+    );
+    assert_eq!(tidied("Note noon at noon", json!([])), None);
+    assert_eq!(tidied("Note noon", json!(["when"])), None);
 }
 
 proptest! {

@@ -48,16 +48,18 @@ fn qwen_gets_its_own_format_with_thinking_off() {
 }
 
 #[test]
-fn smollm_sees_calls_at_one_stage_and_talk_at_the_other() {
+fn smollm_sees_calls_and_similar_examples_at_one_stage_and_talk_at_the_other() {
     let mut request = after_a_call();
-    request.messages.extend([said("Noted."), user("Bye")]);
+    request.messages.extend([said("Noted."), user("Hi there")]);
     assert_eq!(
         shown(&conversation("llama", &request, Stage::Tools)),
         "<|im_start|>user\nHi<|im_end|>\n\
          <|im_start|>assistant\n<tool_call>[]</tool_call><|im_end|>\n\
          <|im_start|>user\nNote tea<|im_end|>\n\
          <|im_start|>assistant\n<tool_call>[{\"name\": \"note\", \"arguments\": {\"title\": \"tea\", \"when\": \"now\"}}]</tool_call><|im_end|>\n\
-         <|im_start|>user\nBye<|im_end|>\n\
+         <|im_start|>user\nHi<|im_end|>\n\
+         <|im_start|>assistant\n<tool_call>[]</tool_call><|im_end|>\n\
+         <|im_start|>user\nHi there<|im_end|>\n\
          <|im_start|>assistant\n"
     );
     let talk = shown(&conversation("llama", &request, Stage::Words));
@@ -74,6 +76,9 @@ fn smollm_speaks_after_a_result_and_may_try_again_after_an_error() {
     assert_eq!(Format::SmolLm.stages_now(&request), [Stage::Words]);
     request.answer_tool = Some("note".into());
     assert_eq!(Format::SmolLm.stages_now(&request), [Stage::Tools]);
+    request.tools.push(tool("other", "", json!({})));
+    assert_eq!(Format::SmolLm.tools_now(&request), [&request.tools[0]]);
+    assert_eq!(Format::Qwen.tools_now(&request).len(), 2);
     request.answer_tool = None;
     if let Some(Message::Result { is_error, .. }) = request.messages.last_mut() {
         *is_error = true;
@@ -130,14 +135,14 @@ fn shots_are_few_varied_and_in_the_requests_language() {
     request.examples = Example::from_yaml(&yaml).unwrap().into();
     let texts = |request: &ModelRequest| {
         Vec::from_iter(
-            shots::choose(request)
+            shots::varied(request)
                 .iter()
                 .map(|shot| shot.text.to_owned()),
         )
     };
 
     let english = texts(&request);
-    assert_eq!(english.len(), 20);
+    assert_eq!(english.len(), 14);
     assert!(
         english
             .iter()

@@ -8,17 +8,22 @@ use biseo_when::Language;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::chat::habits::looks_like_code;
+
 /// How many of the user's messages are quoted from, the newest included.
 const RECENT_REQUESTS: usize = 3;
 /// The size of a set of phrases. A message of about 50 words fills it.
 const MOST_BYTES: usize = 150_000;
 
 /// `None` stands for too many phrases to list, and leaves the argument free.
+#[derive(Default)]
 pub(super) struct Phrases {
     /// The user's words for dates.
     pub dates: Option<BTreeSet<String>>,
     /// Runs of the user's words, and the values in recent calls and results.
     pub quotes: Option<BTreeSet<String>>,
+    /// The quotes that could be an id.
+    pub codes: Option<BTreeSet<String>>,
 }
 
 impl Phrases {
@@ -32,10 +37,7 @@ impl Phrases {
             .take(RECENT_REQUESTS)
             .collect();
         let Some((newest_at, newest)) = recent.first() else {
-            return Self {
-                dates: None,
-                quotes: None,
-            };
+            return Self::default();
         };
 
         let mut earlier_dates = Vec::new();
@@ -44,19 +46,34 @@ impl Phrases {
         }
         let dates = bounded(with_corrections(&dates_in(newest), &earlier_dates));
 
-        let mut quotes = bounded(runs(newest));
-        if let Some(quotes) = &mut quotes {
-            let oldest_at = recent.last().map_or(0, |(index, _)| *index);
-            quotes.extend(bounded(values_in(request, oldest_at)).into_iter().flatten());
-            quotes.extend(
-                recent
-                    .iter()
-                    .skip(1)
-                    .filter_map(|(_, text)| bounded(runs(text)))
-                    .flatten(),
-            );
+        let oldest_at = recent.last().map_or(0, |(index, _)| *index);
+        let (Some(mut quotes), Some(mut values)) = (
+            bounded(runs(newest)),
+            bounded(values_in(request, oldest_at)),
+        ) else {
+            return Self {
+                dates,
+                ..Self::default()
+            };
+        };
+        quotes.extend(
+            recent
+                .iter()
+                .skip(1)
+                .filter_map(|(_, text)| bounded(runs(text)))
+                .flatten(),
+        );
+        let typed = quotes.iter().filter(|quote| looks_like_code(quote));
+        let returned = values
+            .iter()
+            .filter(|value| !value.contains(char::is_whitespace));
+        let codes = typed.chain(returned).cloned().collect();
+        quotes.append(&mut values);
+        Self {
+            dates,
+            quotes: Some(quotes),
+            codes: Some(codes),
         }
-        Self { dates, quotes }
     }
 }
 

@@ -3,37 +3,25 @@
 //! Plain objects and arrays are spelled out here, so that their strings can be tied to the
 //! conversation. Every other schema goes to llguidance's own JSON Schema compiler.
 
-use std::collections::{BTreeSet, HashMap};
+mod phrases;
+mod shapes;
+
+use std::collections::HashMap;
 
 use biseo_core::example::Example;
 use biseo_core::model::{ModelRequest, ToolSpec};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::phrases::Phrases;
+use super::habits::{Habit, child_path};
 use super::prompt::{Format, Stage};
 use super::script::{CALL_END, CALL_START};
 use super::vocabulary::Vocabulary;
+use phrases::Phrases;
+use shapes::{has_only, is_plain_array, is_plain_object, reference, required_names, without_null};
 
 /// Past these, a schema is left to llguidance.
 const MOST_DEPTH: usize = 12;
 const MOST_RULES: usize = 2000;
-const MOST_PROPERTIES: usize = 40;
-const MOST_LISTED_ITEMS: u64 = 64;
-
-/// Keywords that do not limit a value.
-const ANNOTATIONS: [&str; 11] = [
-    "$schema",
-    "$defs",
-    "$comment",
-    "definitions",
-    "title",
-    "description",
-    "default",
-    "examples",
-    "deprecated",
-    "readOnly",
-    "writeOnly",
-];
 
 /// `is_loose` names the tools whose schemas do not compile. Their arguments are any object.
 pub(super) fn for_turn(
@@ -47,37 +35,25 @@ pub(super) fn for_turn(
         return format!("start: TEXT\n{text}\n");
     }
     let mut grammar = Builder::new(request);
-    let calls = Vec::from_iter(
-        request
-            .tools
-            .iter()
-            .map(|tool| grammar.call(tool, is_loose(tool))),
-    );
+    let format = Format::of(vocabulary);
+    let mut tools = format.tools_now(request);
+    if tools.iter().any(|tool| grammar.can_fill(tool)) {
+        tools.retain(|tool| grammar.can_fill(tool));
+    }
+    let calls = Vec::from_iter(tools.iter().map(|tool| grammar.call(tool, is_loose(tool))));
     let marker = |marker| match vocabulary.control(marker) {
         Some(token) => format!("<[{token}]>"),
         None => literal(marker),
     };
     let (open, close) = (marker(CALL_START), marker(CALL_END));
     let must_call = request.answer_tool.is_some();
-    // A structured answer is one call, and stands alone.
-    let more = |separator| {
-        if must_call {
-            String::new()
-        } else {
-            format!("({separator})*")
-        }
-    };
-    let start = match Format::of(vocabulary) {
-        Format::Qwen => format!(
-            "start: tagged {} {}\ntagged: {open} \"\\n\" call \"\\n\" {close}\n{text}",
-            more(r#""\n" tagged"#),
-            if must_call { "" } else { "| TEXT" },
-        ),
-        Format::SmolLm => format!(
-            "start: {open} \"[\" (call {}){} \"]\" {close}",
-            more(r#"", " call"#),
-            if must_call { "" } else { "?" },
-        ),
+    let tagged = format!(r#"{open} "\n" call "\n" {close}"#);
+    let start = match (format, must_call) {
+        (Format::Qwen, true) => format!("start: {tagged}"),
+        (Format::Qwen, false) => format!("start: TEXT | {tagged} (\"\\n\" {tagged})*\n{text}"),
+        // SmolLM2 gets one call a turn: it pads a longer list with calls that nobody asked for.
+        (Format::SmolLm, true) => format!(r#"start: {open} "[" call "]" {close}"#),
+        (Format::SmolLm, false) => format!(r#"start: {open} "[" call? "]" {close}"#),
     };
     format!("{start}\ncall: {}\n{}", calls.join(" | "), grammar.finish())
 }
@@ -103,6 +79,8 @@ struct Place<'a> {
     /// As in the marks of examples: `items.title`.
     path: &'a str,
     depth: usize,
+    /// The value is required and nothing suitable was said, so any of the user's words will do.
+    takes_any_words: bool,
 }
 
 impl Place<'_> {
@@ -140,11 +118,22 @@ impl<'a> Builder<'a> {
         name
     }
 
+    /// False for a tool that requires an id when the conversation holds none.
+    fn can_fill(&self, tool: &ToolSpec) -> bool {
+        let needs_code = |name| Habit::of(self.examples, tool, name) == Habit::Code;
+        self.phrases
+            .codes
+            .as_ref()
+            .is_none_or(|codes| !codes.is_empty())
+            || !required_names(&tool.parameters).any(needs_code)
+    }
+
     fn call(&mut self, tool: &ToolSpec, is_loose: bool) -> String {
         let place = Place {
             tool,
             path: "",
             depth: 0,
+            takes_any_words: false,
         };
         let arguments = match is_loose {
             true => self.delegate(&json!({"type": "object"}), &Value::Null),
@@ -154,9 +143,15 @@ impl<'a> Builder<'a> {
         self.rule(format!(r#"{} {arguments} "}}""#, literal(&head)))
     }
 
-    /// A value that must be written, even if the conversation offers nothing for it.
+    /// A value that must be written. Words that are no date make the tool ask for one, which is
+    /// better than a date that the model made up.
     fn required(&mut self, schema: &Value, place: Place) -> String {
+        let desperate = Place {
+            takes_any_words: true,
+            ..place
+        };
         self.value(schema, place)
+            .or_else(|| self.value(schema, desperate))
             .unwrap_or_else(|| self.delegate(schema, &place.tool.parameters))
     }
 
@@ -186,10 +181,15 @@ impl<'a> Builder<'a> {
     }
 
     fn string(&mut self, schema: &Value, place: Place) -> Option<String> {
-        let phrases: Option<&BTreeSet<String>> = match schema["format"].as_str() {
-            Some("when") => self.phrases.dates.as_ref(),
-            None if self.is_quoted(place) => self.phrases.quotes.as_ref(),
-            _ => None,
+        let habit = Habit::of(self.examples, place.tool, place.path);
+        let phrases = match (schema["format"].as_str(), habit) {
+            (Some("when"), _) | (None, Habit::Code) if place.takes_any_words => {
+                &self.phrases.quotes
+            }
+            (Some("when"), _) => &self.phrases.dates,
+            (None, Habit::Code) => &self.phrases.codes,
+            (None, Habit::Quote) => &self.phrases.quotes,
+            _ => &None,
         };
         let Some(phrases) = phrases else {
             return Some(self.delegate(schema, &place.tool.parameters));
@@ -207,19 +207,6 @@ impl<'a> Builder<'a> {
                 .or_insert(name)
                 .clone()
         })
-    }
-
-    /// Whether the agent's examples fill this argument, and always with the user's own words.
-    fn is_quoted(&self, place: Place) -> bool {
-        let examples = self
-            .examples
-            .iter()
-            .filter(|example| example.tool.as_ref() == Some(&place.tool.name));
-        let mut marks = examples
-            .flat_map(|example| &example.marks)
-            .filter(|mark| mark.path == place.path)
-            .peekable();
-        marks.peek().is_some() && marks.all(|mark| mark.fixed.is_none())
     }
 
     fn array(&mut self, schema: &Value, place: Place) -> Option<String> {
@@ -241,13 +228,10 @@ impl<'a> Builder<'a> {
     fn object(&mut self, schema: &Value, place: Place) -> String {
         let mut fields = Vec::new();
         for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            let path = if place.path.is_empty() {
-                name.clone()
-            } else {
-                format!("{}.{name}", place.path)
-            };
+            let path = child_path(place.path, name);
             let place = Place {
                 path: &path,
+                takes_any_words: false,
                 ..place.deeper()
             };
             let is_required = required_names(schema).any(|required| required == name);
@@ -300,68 +284,4 @@ impl<'a> Builder<'a> {
 /// A Lark literal is written like a JSON string.
 fn literal(text: &str) -> String {
     json!(text).to_string().replace('\u{7f}', r"\u007f")
-}
-
-fn has_only(schema: &Value, keywords: &[&str]) -> bool {
-    let is_known = |key: &String| keywords.contains(&&**key) || ANNOTATIONS.contains(&&**key);
-    schema
-        .as_object()
-        .is_some_and(|schema| schema.keys().all(is_known))
-}
-
-fn reference<'a>(schema: &Value, root: &'a Value) -> Option<&'a Value> {
-    let pointer = schema["$ref"].as_str()?.strip_prefix('#')?;
-    root.pointer(pointer)
-        .filter(|_| has_only(schema, &["$ref"]))
-}
-
-/// The `X` of a schema that says "`X` or null".
-fn without_null(schema: &Value) -> Option<Value> {
-    let other = |choices: &Value, null: Value| match choices.as_array()?.as_slice() {
-        [one, other] | [other, one] if *one == null => Some(other.clone()),
-        _ => None,
-    };
-    if has_only(schema, &["anyOf"]) {
-        return other(&schema["anyOf"], json!({"type": "null"}));
-    }
-    // These may rule null out again.
-    let limits_null = ["enum", "const", "not", "allOf", "anyOf", "oneOf", "$ref"];
-    let kind = other(&schema["type"], json!("null"))
-        .filter(|_| limits_null.iter().all(|key| schema.get(key).is_none()))?;
-    let mut inner: Map<String, Value> = schema.as_object()?.clone();
-    inner.insert("type".into(), kind);
-    Some(inner.into())
-}
-
-fn is_plain_array(schema: &Value) -> bool {
-    let is_within = |key: &str, least| {
-        schema.get(key).is_none_or(|count| {
-            count
-                .as_u64()
-                .is_some_and(|count| (least..=MOST_LISTED_ITEMS).contains(&count))
-        })
-    };
-    has_only(schema, &["type", "items", "minItems", "maxItems"])
-        && schema["items"].is_object()
-        && is_within("minItems", 0)
-        && is_within("maxItems", 2)
-}
-
-fn is_plain_object(schema: &Value) -> bool {
-    let declared = schema["properties"].as_object().map(Map::len);
-    has_only(
-        schema,
-        &["type", "properties", "required", "additionalProperties"],
-    ) && declared.map_or(schema["additionalProperties"] == false, |count| {
-        count <= MOST_PROPERTIES
-    }) && !schema["additionalProperties"].is_object()
-        && required_names(schema).all(|name| schema["properties"].get(name).is_some())
-}
-
-fn required_names(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
 }
