@@ -1,5 +1,6 @@
 //! Date phrases inside a sentence.
 
+mod evidence;
 mod qualifiers;
 mod words;
 
@@ -11,6 +12,8 @@ use crate::parse;
 
 /// After one of these, "Friday to Monday" is an old day and a new one, not a range.
 const MOVING: &str = "move|moved|reschedule|change|push|shift|postpone|switch|bump|delay";
+
+const PREPOSITIONS: &str = "at|on|in|for|during|@";
 
 /// The byte ranges of the longest date phrases in a sentence, in order.
 ///
@@ -28,7 +31,13 @@ pub fn find(sentence: &str) -> Vec<Range<usize>> {
     let (mut found, mut at, mut is_moving) = (Vec::new(), 0, false);
     while at < text.len() {
         is_moving |= text.any_word(at, MOVING).is_some();
-        match longest(&lexer, at, is_moving) {
+        // The "at 12" of "at 12:30" gives way to the phrase that goes further.
+        let is_outrun = |end| {
+            text.any_word(at, PREPOSITIONS)
+                .and_then(|next| longest(&lexer, next, is_moving))
+                > Some(end)
+        };
+        match longest(&lexer, at, is_moving).filter(|&end| !is_outrun(end)) {
             Some(end) => {
                 found.push(without_preposition(text, at..end, is_moving)..end);
                 at = end;
@@ -62,7 +71,7 @@ fn longest(lexer: &Lexer, start: usize, is_moving: bool) -> Option<usize> {
             && words::ends_clause(text, reading[0].letters.end);
         is_new_hour
             || words::may_end(text, reading)
-                && words::is_date(text, reading)
+                && evidence::is_date(text, reading)
                 && parse::phrase(&lex::terms(reading)).is_some()
     };
     let readings = lexer.readings(start, may_follow);
@@ -88,7 +97,7 @@ fn without_preposition(text: &Text, letters: Range<usize>, is_moving: bool) -> u
         .any_word(letters.start, "from")
         .filter(|_| is_moving && text.any_word(letters.end, "to").is_some());
     let needless = text
-        .any_word(letters.start, "at|on|in|for|during|@")
+        .any_word(letters.start, PREPOSITIONS)
         .filter(|&start| reads(start) == reads(letters.start));
     old_time.or(needless).unwrap_or(letters.start)
 }

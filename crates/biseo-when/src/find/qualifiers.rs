@@ -9,7 +9,7 @@ use crate::lex::term::Amount;
 use crate::parse;
 
 /// Between two phrases, these make one that the grammar does not read.
-const JOINING: &str = "말고|빼고|빼고는|제외|제외하고|을_제외하고|을_제외한|은_빼고|이_아니라|가_아니라|아니라|아니고|아니면|\
+const JOINING: &str = "아니|말고|빼고|빼고는|제외|제외하고|을_제외하고|을_제외한|은_빼고|이_아니라|가_아니라|아니라|아니고|아니면|\
     또는|혹은|이나|or|,_or|not|,_not|but_not|except|except_on|except_for|,_except|excluding|instead_of|after|before|following|of";
 /// The same, after one phrase.
 const EXCLUDING: &str = "말고|빼고|제외|제외하고|만_빼고|은_빼고|을_제외하고|을_제외한";
@@ -17,8 +17,14 @@ const NEGATING: &str = "not|not_on|except|except_on|excluding|other_than";
 /// After a phrase, these bring in some event: "the Tuesday after the launch".
 const RELATING: &str = "after|before|following|preceding|prior_to|closest_to|nearest|nearest_to";
 /// Before a phrase, these count or pick in a way that is not defined.
-const VAGUE: &str = "그|다다다음|다다음|다음|담|다다담|지난|저번|그_다음|그_전|그_주|그_달|그_해|같은_주|어느|몇_주_뒤|몇_주_후|몇_달_뒤|며칠_뒤|며칠_후|\
+const VAGUE: &str = "영업일|영업일로|영업일_기준|현지_시간|현지_시간으로|미국_시간|미국_시간으로|그쪽_시간|그쪽_시간으로|\
+    그|다다다음|다다음|다음|담|다다담|지난|저번|그_다음|그_전|그_주|그_달|그_해|같은_주|어느|몇_주_뒤|몇_주_후|몇_달_뒤|며칠_뒤|며칠_후|\
     매_달|홀수_주|짝수_주|음력|next|next_next|following|every|other|lunar";
+/// Before an English phrase, one of these makes it the start of a count: "2 business days from".
+const UNITS: &str = "days|weeks|months|weeks_on|days_from|weeks_from";
+/// After a phrase, a zone or a count that is not known.
+const FOREIGN: &str =
+    "ist|their_time|your_time|his_time|her_time|us_time|현지_시간|미국_시간|그쪽_시간|from_now";
 /// How far a widening reaches, in letters.
 const REACH: usize = 20;
 
@@ -90,6 +96,11 @@ fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
     if let Some(start) = qualifier.filter(qualifies) {
         return start;
     }
+    let counts_from = text.any_word(start, "from|after|before").is_some()
+        || text.any_word_before(start, "on|from").is_some();
+    if let Some(start) = text.any_word_before(start, UNITS).filter(|_| counts_from) {
+        return start;
+    }
     // In "회의 30분 전" and "생일 다음 날" the word before is what the amount counts from.
     let follows_noun = text
         .get(start.wrapping_sub(1))
@@ -114,7 +125,10 @@ fn counts_from_event(text: &Text, phrase: &Range<usize>) -> bool {
 }
 
 fn qualified_end(text: &Text, phrase: &Range<usize>) -> usize {
-    if let Some(end) = text.any_word(phrase.end, EXCLUDING) {
+    if let Some(end) = text
+        .any_word(phrase.end, EXCLUDING)
+        .or(text.any_word(phrase.end, FOREIGN))
+    {
         return end;
     }
     // The 27 of "7/14/27".

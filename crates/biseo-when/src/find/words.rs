@@ -1,15 +1,13 @@
-//! Tells date words from the ordinary words that look like them: 일정, 금연, "may I".
+//! Where a phrase may start, go on and end among the ordinary words that look like date words:
+//! 일정, 금연, "may I".
 
 use crate::language::is_hangul;
 use crate::lex::term::{Bound, Part, Portion, Term};
-use crate::lex::{self, Script, Strength, Text, Token, is_latin};
-use crate::parse;
+use crate::lex::{Script, Strength, Text, Token, is_latin};
 
 /// What may be attached to the end of a Korean date.
 const PARTICLES: &str =
     "에|엔|의|은|는|을|를|로|으로|도|만|이요|요|이야|야|인|이고|이랑|랑|과|와|쯤|경|날|부터|까지";
-/// What a word often ends in, where a date follows with no space.
-const WORD_ENDINGS: &str = "랑|와|과|을|를|은|는|에|서|고|도|의|한테|에게";
 /// Words whose first syllable could finish a date: 내일정, 3시즌, 1일차.
 const ORDINARY: &str = "일정|일차|일째|일치|일본|일러|시간|시험|시즌|시안|시작|시장|시리즈|주제|주문|주소|주식|주년|\
     주차|달력|월드|월급|월세|년생|년차|년형|반장|반납|반려|반상|반차|일배움|일유업|낼게|낼까|낼래";
@@ -20,11 +18,11 @@ const FUNCTION_WORDS: &str =
 /// More words than this in a row that may or may not be a date are noise, and slow to try.
 const MAX_DOUBTFUL: usize = 8;
 
-fn has(token: &Token, is_kind: impl Fn(&Term) -> bool) -> bool {
+pub fn has(token: &Token, is_kind: impl Fn(&Term) -> bool) -> bool {
     token.terms.iter().any(is_kind)
 }
 
-fn is_english(text: &Text, token: &Token) -> bool {
+pub fn is_english(text: &Text, token: &Token) -> bool {
     token
         .letters
         .clone()
@@ -32,32 +30,32 @@ fn is_english(text: &Text, token: &Token) -> bool {
         .any(is_latin)
 }
 
-fn is_one_of(text: &Text, token: &Token, words: &str) -> bool {
+pub fn is_one_of(text: &Text, token: &Token, words: &str) -> bool {
     words
         .split('|')
         .any(|word| text.word(token.letters.start, word, false) == Some(token.letters.end))
 }
 
 /// 오일, 이월 and 사시 are words, though they spell numbers.
-fn is_homonym(token: &Token) -> bool {
+pub fn is_homonym(token: &Token) -> bool {
     token.letters.len() <= 2
         && token
             .numeral
             .is_some_and(|numeral| numeral.script == Script::Sino && numeral.value < 10)
 }
 
-fn is_short_weekday(token: &Token) -> bool {
+pub fn is_short_weekday(token: &Token) -> bool {
     token.strength == Strength::Weak && matches!(token.terms[..], [Term::Weekday(_)])
 }
 
-fn is_link(token: &Token) -> bool {
+pub fn is_link(token: &Token) -> bool {
     matches!(
         token.terms[..],
         [Term::To | Term::Dash | Term::Till | Term::Since | Term::And]
     )
 }
 
-fn is_amount(token: &Token) -> bool {
+pub fn is_amount(token: &Token) -> bool {
     matches!(token.terms[..], [Term::Amount(_)])
 }
 
@@ -84,14 +82,18 @@ pub fn may_start(text: &Text, token: &Token) -> bool {
                 && text
                     .attached_before(start - 1)
                     .is_some_and(|c| c.is_ascii_digit()));
-    !continues_code
-        && !(before == '제' && text.get(start).is_some_and(|c| c.is_ascii_digit()))
-        && fits_anywhere(text, &[], token)
+    let is_serial = before == '제' && text.get(start).is_some_and(|c| c.is_ascii_digit());
+    !continues_code && !is_serial && fits_anywhere(text, &[], token)
 }
 
 pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
     let last = before[before.len() - 1];
-    let ends_phrase = is_one_of(text, last, "?|!|\"|을|를|요|줘")
+    // In "팀 점심 금요일 12시" the meal is what happens.
+    let is_meal = matches!(last.terms[..], [Term::Part(_)])
+        && !is_english(text, last)
+        && has(token, |term| term.is_day());
+    let ends_phrase = is_meal
+        || is_one_of(text, last, "?|!|\"|을|를|요|줘")
         || is_one_of(text, last, "로|으로")
             && !before.iter().any(|token| {
                 has(token, |term| {
@@ -279,127 +281,4 @@ fn ends_word(text: &Text, reading: &[&Token]) -> bool {
     let ends_amount =
         matches!(reading, [.., amount, _] if is_amount(amount) && text.attached(end - 1).is_some());
     text.any_word(end, PARTICLES).is_some() || ends_amount || !is_one_syllable && !is_spelled
-}
-
-/// Whether the tokens are more likely a date than not.
-pub fn is_date(text: &Text, reading: &[&Token]) -> bool {
-    let (start, end) = (
-        reading[0].letters.start,
-        reading[reading.len() - 1].letters.end,
-    );
-    // The 내일 of 안내일.
-    let starts_inside_word =
-        text.splits(start, is_hangul) && text.any_word_before(start, WORD_ENDINGS).is_none();
-    if starts_inside_word
-        && (end - start < 3
-            || reading[0].strength == Strength::Weak && reading[0].letters.len() == 1)
-        || !numbers_are_explained(reading)
-    {
-        return false;
-    }
-    if is_one_of(text, reading[0], "낼") {
-        // "돈 낼 거야".
-        return reading.len() > 1 || text.any_word(end, "수|거|것|때|돈|예정|생각").is_none();
-    }
-    if is_short_weekday(reading[0])
-        && is_one_of(text, reading[0], "일|수")
-        && !reading
-            .get(1)
-            .is_some_and(|next| is_short_weekday(next) || is_link(next))
-    {
-        return false;
-    }
-    reading
-        .iter()
-        .any(|token| token.strength == Strength::Sure && !is_homonym(token))
-        || add_up_to_date(text, reading)
-}
-
-/// A bare number belongs to a date only in a range, or in "8 tonight".
-fn numbers_are_explained(reading: &[&Token]) -> bool {
-    let names_part = |token: &Token| {
-        has(token, |term| {
-            matches!(term, Term::Part(_) | Term::Meridiem(_))
-        })
-    };
-    (0..reading.len())
-        .filter(|&at| matches!(reading[at].terms[..], [Term::Number(_)]))
-        .all(|at| {
-            let (before, after) = (
-                at.checked_sub(1).map(|at| reading[at]),
-                reading.get(at + 1).copied(),
-            );
-            before.is_some_and(is_link)
-                || after.is_some_and(|after| is_link(after) || names_part(after))
-        })
-}
-
-/// Words that say nothing alone, but do together or in their place.
-fn add_up_to_date(text: &Text, reading: &[&Token]) -> bool {
-    let (first, end) = (reading[0], reading[reading.len() - 1].letters.end);
-    let follows_preposition = text
-        .any_word_before(first.letters.start, "on|to|for|is|on_the|to_the|for_the")
-        .is_some();
-    let terms = parse::join_amounts(&lex::terms(reading));
-    let is_counted = |term: &Term| {
-        matches!(
-            term,
-            Term::Later(_) | Term::FromNow(_) | Term::Length(_) | Term::Shift(_)
-        )
-    };
-    match terms[..] {
-        [Term::Part(_)] | [Term::Portion(_), ..] if !is_english(text, first) => {
-            text.any_word(end, "에|엔").is_some()
-        }
-        [Term::Day(_)] | [Term::Till | Term::From | Term::Bound(_), Term::Day(_)] => {
-            is_english(text, first)
-                && (follows_preposition
-                    || terms.len() > 1
-                    || text.any_word(first.letters.start, "the").is_some()
-                        && text.any_word_before(end, "st|nd|rd|th").is_some())
-                && !is_one_of(text, first, "first|second|the_first|the_second")
-        }
-        [Term::Clock(_)] => first
-            .numeral
-            .is_some_and(|numeral| numeral.script == Script::English),
-        [Term::Amount(_)] => first.terms == [Term::Till],
-        [Term::Month(_), Term::Day(_)] => reading.len() > 1 || text.any_word(end, "에|.").is_some(),
-        [Term::Weekday(_)] | [Term::Week(_)] | [Term::Every(..)] => false,
-        [
-            Term::Lean(_) | Term::Every(..) | Term::Till | Term::Portion(_),
-            Term::Weekday(_)
-            | Term::Month(_)
-            | Term::Holiday(_)
-            | Term::Part(_)
-            | Term::Portion(_)
-            | Term::Day(_)
-            | Term::Nth(_),
-            ..,
-        ]
-        | [Term::Weekday(_), Term::Weekday(_), Term::Weekday(_), ..]
-        | [
-            Term::Weekday(_),
-            Term::Dash | Term::To | Term::Every(..),
-            ..,
-        ]
-        | [Term::Month(_), Term::Day(_), ..]
-        | [Term::Holiday(_), Term::DaysOff(_), ..]
-        | [Term::Week(_), Term::Weekday(_), ..]
-        | [Term::Today(_), Term::Part(_), ..]
-        | [Term::Part(_), Term::Every(..)]
-        | [Term::Lunar, Term::Month(_), ..]
-        | [Term::Now, Term::Since, _, ..]
-        | [
-            Term::From | Term::Between,
-            Term::Number(_) | Term::Day(_),
-            _,
-            Term::Number(_) | Term::Day(_),
-        ]
-        | [Term::Clock(_), Term::Meridiem(_)] => true,
-        _ => {
-            terms.iter().any(is_counted)
-                || reading.iter().any(|token| is_amount(token))
-                    && terms.iter().any(|term| matches!(term, Term::Every(..)))
-        }
-    }
 }

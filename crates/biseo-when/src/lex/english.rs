@@ -94,6 +94,7 @@ fn days() -> Vec<Rule> {
         Weak "leap month?" => Lunar, LeapMonth;
         Weak "the? day before" => Shift(term::Amount::of(-1, Unit::Day));
         Weak "the previous day" => Shift(term::Amount::of(-1, Unit::Day));
+        Sure "a week on <weekday>" [day] => Shift(term::Amount::of(1, Unit::Week)), Term::weekday(day);
         Weak "the? day after" => Shift(term::Amount::of(1, Unit::Day));
         Weak "the? next|following day" => Shift(term::Amount::of(1, Unit::Day));
         Weak "the night|evening before" => Shift(term::Amount::of(-1, Unit::Day)), Part(P::Evening);

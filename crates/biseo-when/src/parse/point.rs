@@ -1,6 +1,7 @@
 //! One day and time. Each term fills its own slot, so their order is free.
 
 use super::tree::{Day, Point};
+use crate::calendar::Weekdays;
 use crate::lex::term::{Lean, Named, Portion, Term, Unit};
 
 /// Fills a slot that is still empty.
@@ -110,81 +111,60 @@ fn narrow_lead(point: &mut Point) -> Option<()> {
 
 /// Whether the resolver reads every slot that is filled. Nothing said may be dropped.
 fn fits_together(day: &Day) -> bool {
-    let numbered_month = matches!(day.month, Some(Named::Number(_)));
-    let has_weekday = !day.weekdays.is_empty();
-    let year_parts = [
+    let count = |slots: &[bool]| slots.iter().filter(|&&is_filled| is_filled).count();
+    let year_parts = count(&[
         day.half_year.is_some(),
         day.quarter.is_some(),
         day.month.is_some(),
-    ];
-    let counted = [day.nth, day.nth_day, day.nth_week, day.of_month];
-    let is_counted = counted.iter().any(Option::is_some);
-    let splits_week = matches!(day.portion, Some(Portion::Weekend | Portion::Workweek));
-    let needs = |slot: bool, company: bool| !slot || company;
-    [
-        year_parts.iter().filter(|&&named| named).count() <= 1,
-        counted.iter().flatten().count() <= 1,
-        needs(
-            day.year.is_some(),
-            !matches!(day.month.or(day.quarter), Some(Named::Offset(_))),
-        ),
-        needs(
-            day.of_month.is_some(),
-            day.half_year.is_none() && day.quarter.is_none() && day.portion.is_none(),
-        ),
-        needs(
-            day.week.is_some(),
-            day.of_month.or(day.holiday.map(|_| 0)).is_some() || !(day.has_months() || is_counted),
-        ),
-        needs(
-            day.week_of,
-            day.week.is_none() && (day.of_month.is_some() || day.holiday.is_some()),
-        ),
-        needs(
-            day.nth.is_some(),
-            (day.weekdays.single().is_some() || day.portion == Some(Portion::Weekend))
-                && (day.month.is_some() || !day.has_months()),
-        ),
-        needs(day.nth_day.is_some(), day.portion.is_none()),
-        needs(
-            day.from_today.is_some(),
-            day.portion.is_none()
-                && day.holiday.is_none()
-                && day.week.is_none()
-                && day.lean.is_none()
-                && (day.of_month.is_some() || !(day.has_months() || is_counted)),
-        ),
-        needs(
-            day.holiday.is_some(),
-            year_parts == [false; 3]
-                && day.nth.or(day.nth_week).or(day.of_month).is_none()
-                && (day.portion.is_none() || day.week.is_some()),
-        ),
-        needs(
-            day.holiday.is_some() && day.nth_day.is_some(),
-            day.days_off.is_some(),
-        ),
-        needs(day.days_off.is_some(), day.holiday.is_some()),
-        needs(
-            day.portion.is_some() && !splits_week,
-            !has_weekday && (day.has_months() || day.week.is_some()),
-        ),
-        needs(
-            day.lunar,
-            day.holiday.is_some()
-                || numbered_month
-                    && day
-                        .of_month
-                        .or(day.nth_day.filter(|&nth| nth == -1))
-                        .is_some(),
-        ),
-        needs(
-            day.lean.is_some(),
-            day.year.is_none() && day.week.is_none() && day.nth.is_none() && lean_has_target(day),
-        ),
-    ]
-    .into_iter()
-    .all(|holds| holds)
+    ]);
+    let counts =
+        count(&[day.nth, day.nth_day, day.nth_week, day.of_month].map(|slot| slot.is_some()));
+    let is_numbered = day.of_month.is_some();
+    // A day or a week counted from today takes no month, but to say the same: "내일(7/9)".
+    let stands_alone = is_numbered || !day.has_months() && counts == 0;
+
+    let year = day.year.is_none() || !matches!(day.month.or(day.quarter), Some(Named::Offset(_)));
+    let number = !is_numbered || day.half_year.is_none() && day.quarter.is_none();
+    let week = day.week.is_none() || stands_alone || day.holiday.is_some();
+    let week_of = !day.week_of || day.week.is_none() && (is_numbered || day.holiday.is_some());
+    let from_today = day.from_today.is_none()
+        || stands_alone && day.week.is_none() && day.holiday.is_none() && day.lean.is_none();
+    let counts_weekdays = day.weekdays.single().is_some() || day.portion == Some(Portion::Weekend);
+    let nth = day.nth.is_none() || counts_weekdays && (day.month.is_some() || !day.has_months());
+    let is_month_end = day.nth_day == Some(-1);
+    let lunar = !day.lunar
+        || day.holiday.is_some()
+        || matches!(day.month, Some(Named::Number(_))) && (is_numbered || is_month_end);
+    let lean = day.lean.is_none()
+        || day.year.is_none() && day.week.is_none() && day.nth.is_none() && lean_has_target(day);
+    let holiday = match day.holiday {
+        // Only a 연휴 has a first and a last day.
+        Some(_) => {
+            year_parts == 0 && (counts == 0 || day.nth_day.is_some() && day.days_off.is_some())
+        }
+        None => day.days_off.is_none(),
+    };
+    year_parts <= 1
+        && counts <= 1
+        && portion_fits(day)
+        && [
+            year, number, week, week_of, from_today, nth, lunar, lean, holiday,
+        ]
+        .into_iter()
+        .all(|fits| fits)
+}
+
+fn portion_fits(day: &Day) -> bool {
+    let has_only = |days: Weekdays| day.weekdays.iter().all(|weekday| days.contains(weekday));
+    let names_one_day = day.of_month.or(day.nth_day).or(day.from_today).is_some()
+        || day.holiday.is_some() && day.week.is_none();
+    match day.portion {
+        None => true,
+        _ if names_one_day => false,
+        Some(Portion::Weekend) => has_only(Weekdays::WEEKEND),
+        Some(Portion::Workweek) => has_only(Weekdays::WORKWEEK),
+        Some(_) => day.weekdays.is_empty() && (day.has_months() || day.week.is_some()),
+    }
 }
 
 fn lean_has_target(day: &Day) -> bool {
@@ -206,7 +186,13 @@ fn is_whole(point: &Point) -> bool {
     let shifts_a_span = point.shift.is_some() && !day.is_empty() && !day.is_exact();
     let has_hour = hour.clock.is_some() || point.number.is_some();
     !(shifts_a_span
-        || is_moment && (!hour.is_empty() || !day.is_empty() && day.from_today != Some(0))
+        || is_moment
+            && (!hour.is_empty()
+                || !Day {
+                    from_today: day.from_today.filter(|&days| days != 0),
+                    ..*day
+                }
+                .is_empty())
         || point.now && point.lead.is_some()
         || hour.zone.is_some() && !has_hour
         || hour.half_day && has_hour

@@ -97,6 +97,9 @@ pub fn phrase(terms: &[Term]) -> Option<Phrase> {
     } else {
         range::phrase(&times)?
     };
+    if phrase.start.number.is_some_and(|number| number.hour > 12) {
+        return None;
+    }
     phrase.start.take_number_as_hour();
     is_sound.then_some(Phrase {
         repeat: Some(repeat),

@@ -33,6 +33,8 @@ fn particles_and_prepositions_stay_outside() {
         "Remind me {in 2 hours} to call mom",
         "Dinner on {the 15th}",
         "Call {at 3}",
+        "Lunch at {12:30pm tomorrow}",
+        "팀 점심 {금요일 12시}",
         "Weekly sync {every Monday at 10am}",
     ]);
 }
@@ -116,6 +118,10 @@ fn what_qualifies_a_date_is_kept_so_that_it_asks() {
         "화요일 말고 수요일에 회의",
         "화요일 말고 목요일에",
         "Due 7/14/27",
+        "영업일 기준 3일 뒤",
+        "미국 시간 내일 3시",
+        "2 business days from Friday",
+        "Call at 3pm their time",
         "화요일이나 목요일",
         "3시나 4시에",
         "그 다음 주 화요일에",
