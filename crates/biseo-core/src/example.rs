@@ -55,6 +55,11 @@ impl Mark {
         Self { path, fixed, range }
     }
 
+    /// Whether the words are of a known kind that this call has no argument for: `[_.members Bob]`.
+    pub fn is_ignored(&self) -> bool {
+        self.path.starts_with("_.")
+    }
+
     /// Whether the tool's schema takes a date in words at this mark's path.
     pub fn is_date(&self, parameters: &Value) -> bool {
         Schema::new(parameters)

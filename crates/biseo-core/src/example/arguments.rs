@@ -107,7 +107,7 @@ pub(super) fn build(
     parameters: &Value,
     partial: bool,
 ) -> Result<Value, ExampleError> {
-    let pending = marks.iter().map(|mark| {
+    let pending = marks.iter().filter(|mark| !mark.is_ignored()).map(|mark| {
         let value = mark.fixed.as_deref().or(text.get(mark.range.clone()));
         let value = value.ok_or_else(|| ExampleError(format!("`{}` marks no text", mark.path)))?;
         let rest = &mark.path;

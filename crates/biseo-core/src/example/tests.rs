@@ -54,6 +54,7 @@ fn marks_become_nested_arguments() {
             json!({"set": {"count": 3}, "urgent": true}),
         ),
         ("no marks", json!({})),
+        ("with [_.members Bob]", json!({})),
     ];
     for (marked, expected) in cases {
         assert_eq!(arguments(marked), Ok(expected), "{marked}");

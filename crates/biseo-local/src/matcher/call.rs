@@ -68,7 +68,8 @@ pub(super) fn propose(
     if !date_marks.all(is_found) {
         return Err(Doubt::BadDate);
     }
-    let is_used = |date| example.marks.iter().any(|mark| overlap(&mark.range, date));
+    let used = || example.marks.iter().filter(|mark| !mark.is_ignored());
+    let is_used = |date| used().any(|mark| overlap(&mark.range, date));
     if !is_read && !sentence.dates().all(is_used) {
         return Err(Doubt::StrayDate);
     }
@@ -123,7 +124,11 @@ fn check_lists_and_dates(
 }
 
 fn first_of_each_path(example: &Example) -> Vec<&Mark> {
-    let mut marks: Vec<_> = example.marks.iter().collect();
+    let mut marks: Vec<_> = example
+        .marks
+        .iter()
+        .filter(|mark| !mark.is_ignored())
+        .collect();
     marks.sort_by_key(|mark| &mark.path);
     marks.dedup_by_key(|mark| &mark.path);
     marks

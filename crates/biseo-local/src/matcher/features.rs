@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::encoder::Encoded;
-use super::sentence::{Sentence, Shape, ends_in_consonant, overlap};
+use super::phrasing::Phrasing;
+use super::sentence::{Sentence, Shape, Unit, ends_in_consonant, overlap};
 
 #[derive(Clone, Default)]
 pub(super) struct Row {
@@ -66,8 +67,8 @@ pub(super) fn words(sentence: &Sentence) -> Vec<Range<usize>> {
     ranges.collect()
 }
 
-/// Where each unit stands, and what it and its neighbours look like, whatever they say.
-pub(super) fn layout(sentence: &Sentence) -> Vec<Row> {
+/// Where each unit stands, and what it and its neighbours look like, and whether it is familiar.
+pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
     let units = &sentence.units;
     let words = words(sentence);
     let shape = |index: usize| {
@@ -114,6 +115,18 @@ pub(super) fn layout(sentence: &Sentence) -> Vec<Row> {
             );
             if !is_date && units[index].shape != Shape::Syllable {
                 row.add("length", &[own, number(units[index].range.len().min(16))]);
+            }
+            let rest = &sentence.text[units[index].range.start..units[word.end - 1].range.end];
+            if units[index].shape == Shape::Syllable && glued == number(true) {
+                row.add(
+                    "particle",
+                    &[
+                        number(phrasing.is_particle(rest)),
+                        number(phrasing.starts(rest)),
+                    ],
+                );
+            } else if !is_date {
+                row.add("common", &[own, number(phrasing.is_common(rest))]);
             }
             dates_before += usize::from(is_date);
             rows.push(row);
@@ -209,7 +222,7 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
         }
     }
 
-    let is_spoken = |(_, unit): &(&Part, &super::sentence::Unit)| unit.shape != Shape::Punctuation;
+    let is_spoken = |(_, unit): &(&Part, &Unit)| unit.shape != Shape::Punctuation;
     let spoken: Vec<Part> = keys
         .iter()
         .zip(&sentence.units)

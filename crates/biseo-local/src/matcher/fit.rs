@@ -10,7 +10,7 @@ use super::labels::Labels;
 use super::phrasing::Phrasing;
 use super::scale::{Scale, Scales};
 use super::sentence::Sentence;
-use super::training::train;
+use super::training::Course;
 use super::weights::Weights;
 use crate::progress::Bar;
 
@@ -35,10 +35,16 @@ pub(super) struct Reading {
 impl Fit {
     pub(super) fn learn(examples: &[Example], encoder: &Encoder, bar: &Bar) -> Result<Self> {
         let labels = Labels::new(examples);
-        let (weights, scales) = train(&labels, examples, encoder, bar)?;
+        let phrasing = Phrasing::new(examples);
+        let (weights, scales) = Course {
+            examples,
+            labels: &labels,
+            phrasing: &phrasing,
+        }
+        .train(encoder, bar)?;
         Ok(Self {
             labels,
-            phrasing: Phrasing::new(examples),
+            phrasing,
             weights,
             scales,
         })
@@ -51,7 +57,7 @@ impl Fit {
         encoded: &Encoded,
         waiting: Option<&str>,
     ) -> Option<Reading> {
-        let mut rows = layout(sentence);
+        let mut rows = layout(sentence, &self.phrasing);
         add_spelling(&mut rows, sentence, &[]);
         add_meaning(&mut rows, sentence, encoded);
         self.scales.apply(&mut rows);

@@ -84,6 +84,14 @@ impl Labels {
         labels
     }
 
+    /// How many intents and arguments there are to tell apart.
+    pub(super) fn count(&self) -> usize {
+        self.intents
+            .iter()
+            .map(|intent| 1 + intent.slots.len())
+            .sum()
+    }
+
     /// The index of the example's intent, or the next free index.
     pub(super) fn intent_of(&self, example: &Example) -> usize {
         let fits = |intent: &Intent| intent.tool == example.tool && intent.amends == example.amends;

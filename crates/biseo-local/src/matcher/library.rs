@@ -18,8 +18,9 @@ use crate::hub::{Hub, lock, write_atomically};
 use crate::progress::{Bar, Task};
 
 /// Raise this when a change to the features or the training makes stored fits stale.
-const FIT_VERSION: u32 = 1;
+const FIT_VERSION: u32 = 2;
 const FITS_IN_MEMORY: usize = 16;
+const FITS_ON_DISK: usize = 32;
 
 pub(super) struct Library {
     hub: Hub,
@@ -76,6 +77,7 @@ impl Library {
             self.hub.progress().notice(&error.message(language));
         }
         self.remember(examples, fit);
+        self.delete_old_fits();
         Ok(())
     }
 
@@ -135,6 +137,26 @@ impl Library {
         fit
     }
 
+    fn fits_folder(&self) -> PathBuf {
+        self.hub.cache_dir().join("fits")
+    }
+
+    /// Every edit of an agent's examples leaves a fit behind. One that cannot be deleted does no harm.
+    fn delete_old_fits(&self) {
+        let entries = fs::read_dir(self.fits_folder())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut fits: Vec<_> = entries
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|it| it == "safetensors"))
+            .collect();
+        fits.sort_by_cached_key(|path| fs::metadata(path).and_then(|file| file.modified()).ok());
+        for old in fits.iter().rev().skip(FITS_ON_DISK) {
+            let _ = fs::remove_file(old).and_then(|()| fs::remove_file(old.with_extension("lock")));
+        }
+    }
+
     /// Named after all that a fit depends on. Schemas are not among that: they apply after the
     /// reading, so one fit serves whichever tools are on offer.
     fn fit_path(&self, folder: &Path, examples: &[Example]) -> PathBuf {
@@ -153,9 +175,7 @@ impl Library {
             hash.update(format!("{} {changed:?}", file.len()));
         }
         hash.update(format!("{examples:?}"));
-        self.hub
-            .cache_dir()
-            .join("fits")
+        self.fits_folder()
             .join(format!("{:.32x}.safetensors", hash.finalize()))
     }
 

@@ -28,10 +28,13 @@ use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnT
 use unicode_normalization::UnicodeNormalization;
 
 use crate::hub::Hub;
+use labels::Labels;
 use library::Library;
 use sentence::Sentence;
 
 const NAME: &str = "matcher";
+/// A fit's memory grows with this, and its time faster still.
+const MAX_LABELS: usize = 200;
 const DEFAULT_ENCODER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 /// A model that answers with one call or abstains, in milliseconds. It writes no text.
@@ -96,6 +99,11 @@ impl Model for Matcher {
 fn prepare(library: &Library, request: &ModelRequest) -> Result<(), ModelError> {
     if !check_examples(request)? {
         return Ok(());
+    }
+    if Labels::new(&request.examples).count() > MAX_LABELS {
+        return Err(ModelError::Failed(format!(
+            "the matcher learns at most {MAX_LABELS} tools, arguments and fixed values together; split the agent"
+        )));
     }
     library.prepare(&request.examples, request.language)
 }

@@ -1,54 +1,88 @@
 //! The words that examples use around their arguments.
 //!
-//! A classifier picks its likeliest answer even for a sentence unlike any that it has seen. Words
-//! that are in no argument and in no example of the tool show that something is going unread.
+//! Weights exist only for what was seen, so they cannot say that "니랑" is no particle or that a
+//! word of the request is going unread. This vocabulary can.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use biseo_core::example::Example;
 
 use super::sentence::is_syllable;
 
-pub(super) struct Phrasing(HashSet<String>);
+#[derive(Default)]
+pub(super) struct Phrasing {
+    /// How often each unmarked word occurs in the examples of tools.
+    words: HashMap<String, usize>,
+    syllables: HashSet<char>,
+    /// The unmarked rest of each word that begins in a mark.
+    particles: HashSet<String>,
+}
 
 impl Phrasing {
     pub(super) fn new(examples: &[Example]) -> Self {
-        let for_tools = examples.iter().filter(|example| example.tool.is_some());
-        let runs: Vec<_> = for_tools.flat_map(unmarked_runs).collect();
-        let syllables = runs
+        let mut phrasing = Self::default();
+        for example in examples {
+            let after_marks = example
+                .marks
+                .iter()
+                .filter_map(|mark| example.text.get(mark.range.end..));
+            let particles = after_marks.filter_map(|rest| rest.split(|c| !is_syllable(c)).next());
+            phrasing.particles.extend(particles.map(str::to_owned));
+        }
+        for word in examples
             .iter()
-            .flat_map(|run| run.matches(is_syllable))
-            .map(str::to_owned);
-        Self(syllables.chain(runs.iter().cloned()).collect())
+            .filter(|example| example.tool.is_some())
+            .flat_map(unmarked_words)
+        {
+            phrasing
+                .syllables
+                .extend(word.chars().filter(|c| is_syllable(*c)));
+            *phrasing.words.entry(word).or_default() += 1;
+        }
+        phrasing
+    }
+
+    /// Words that occur once do not count, so that training, too, meets phrasing that looks new.
+    pub(super) fn is_common(&self, word: &str) -> bool {
+        self.words
+            .get(&word.to_lowercase())
+            .is_some_and(|count| *count > 1)
+    }
+
+    pub(super) fn is_particle(&self, rest_of_word: &str) -> bool {
+        self.particles.contains(rest_of_word)
+    }
+
+    /// Whether a particle or a common word starts here, as when the spaces were left out.
+    pub(super) fn starts(&self, rest_of_word: &str) -> bool {
+        let mut heads = rest_of_word
+            .char_indices()
+            .take(4)
+            .map(|(at, c)| &rest_of_word[..at + c.len_utf8()]);
+        heads.any(|head| self.is_particle(head) || head.chars().count() > 1 && self.is_common(head))
     }
 
     /// How many of the reading's unmarked words no example of a tool has.
     pub(super) fn strange_words(&self, reading: &Example) -> usize {
-        let is_known = |run: &String| {
-            self.0.contains(run)
-                || run
-                    .chars()
-                    .all(|c| is_syllable(c) && self.0.contains(&c.to_string()))
+        let is_known = |word: &String| {
+            self.words.contains_key(word) || word.chars().all(|c| self.syllables.contains(&c))
         };
-        unmarked_runs(reading)
+        unmarked_words(reading)
             .iter()
-            .filter(|run| !is_known(run))
+            .filter(|word| !is_known(word))
             .count()
     }
 }
 
-fn unmarked_runs(example: &Example) -> Vec<String> {
+fn unmarked_words(example: &Example) -> Vec<String> {
     let is_marked = |at: usize| example.marks.iter().any(|mark| mark.range.contains(&at));
-    let blanked = example.text.char_indices().map(|(at, c)| {
-        if is_marked(at) || !c.is_alphanumeric() {
-            ' '
-        } else {
+    let blank = |(at, c): (usize, char)| {
+        if c.is_alphanumeric() && !is_marked(at) {
             c
+        } else {
+            ' '
         }
-    });
-    blanked
-        .collect::<String>()
-        .split_whitespace()
-        .map(str::to_lowercase)
-        .collect()
+    };
+    let blanked: String = example.text.char_indices().map(blank).collect();
+    blanked.split_whitespace().map(str::to_lowercase).collect()
 }

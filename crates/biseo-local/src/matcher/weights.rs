@@ -6,8 +6,9 @@ use super::chain::{Chain, highest};
 use super::features::Row;
 use super::labels::{Intent, Labels, OUTSIDE};
 
-/// Gradients below this are skipped, which keeps the fit quick and its file small.
+/// Gradients below this are skipped, which keeps the fit quick.
 const NEGLIGIBLE: f32 = 0.003;
+const FAINT: f32 = 0.003;
 
 pub(super) struct Weights {
     columns: usize,
@@ -169,6 +170,12 @@ impl Weights {
         for column in intent.tags[tag] {
             gradient[column] += amount;
         }
+    }
+
+    /// Most facts were seen once and barely moved; without them the fit is a fraction of the size.
+    pub(super) fn drop_faint_facts(&mut self) {
+        self.facts
+            .retain(|_, weights| weights.iter().any(|weight| weight.abs() > FAINT));
     }
 
     /// Adds `share` of another model's weights to these.

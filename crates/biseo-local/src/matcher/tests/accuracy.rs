@@ -161,7 +161,7 @@ fn most_schedule_requests_are_right_and_few_writes_wrong() {
         println!("{cases}");
         let (right, wrong_writes) = measure(&schedule_agent(), cases);
         assert!(
-            right >= 0.8 && wrong_writes <= 0.05,
+            right >= 0.85 && wrong_writes <= 0.05,
             "{cases}: {right} right, {wrong_writes} wrong writes"
         );
     }
@@ -172,7 +172,7 @@ fn most_schedule_requests_are_right_and_few_writes_wrong() {
 fn another_agent_is_learnt_from_a_few_examples() {
     let (right, wrong_writes) = measure(&shop_agent(), "shop-requests.yaml");
     assert!(
-        right >= 0.7 && wrong_writes <= 0.05,
+        right >= 0.8 && wrong_writes <= 0.05,
         "{right} right, {wrong_writes} wrong writes"
     );
 }

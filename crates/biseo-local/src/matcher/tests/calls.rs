@@ -59,6 +59,7 @@ fn a_later_item_takes_the_day_of_the_one_before() {
 fn a_write_that_would_lose_or_invent_something_is_refused() {
     let cases = [
         ("내일 [items.title 회의] [items.when 3시]", Doubt::StrayDate),
+        ("[_.members 내일] [items.title 회의]", Doubt::StrayDate),
         ("[items.when 아무개] [items.title 회의]", Doubt::BadDate),
         ("[items.when 내일] 저장", Doubt::BadArguments),
         (

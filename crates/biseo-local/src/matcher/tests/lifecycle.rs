@@ -89,6 +89,38 @@ async fn what_it_cannot_take_needs_no_download() {
 }
 
 #[test]
+fn only_the_newest_fits_are_kept() {
+    let cache = tempfile::tempdir().unwrap();
+    let fits = cache.path().join("fits");
+    fs::create_dir(&fits).unwrap();
+    for number in 0..40 {
+        let old = fs::File::create(fits.join(format!("{number}.safetensors"))).unwrap();
+        old.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let request = saying(&shop_agent(), "형광펜 얼마야?");
+    prepare(&matcher(cache.path()).library, &request).unwrap();
+    assert!(respond(&matcher(cache.path()).library, &request).is_ok());
+    let (kept, lock) = (32, 1);
+    assert_eq!(fs::read_dir(fits).unwrap().count(), kept + lock);
+}
+
+#[test]
+fn too_many_labels_are_refused_before_any_work() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut request = shop_agent();
+    let order = |count| {
+        Example::parse(
+            Some("order"),
+            &format!("[count={count} some] [product pens]"),
+        )
+        .unwrap()
+    };
+    request.examples = (0..200).map(order).collect();
+    let error = prepare(&matcher(cache.path()).library, &request).unwrap_err();
+    assert!(error.to_string().contains("at most 200"), "{error}");
+}
+
+#[test]
 fn examples_are_checked_against_the_schemas() {
     assert_eq!(check_examples(&schedule_agent()), Ok(true));
     let mut request = shop_agent();
