@@ -184,7 +184,7 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
                 (2, 5),
                 (3, 6),
             ] {
-                row.add("gram", &[number(start as usize), join(&around[start..end])]);
+                row.add("gram", &[number(start), join(&around[start..end])]);
             }
             let (starts, ends) = (number(index == word.start), number(index + 1 == word.end));
             let shape = number(unit.shape as usize);
