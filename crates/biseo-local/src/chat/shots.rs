@@ -139,6 +139,9 @@ pub(super) fn similar<'a>(request: &'a ModelRequest, text: &str) -> Vec<Shot<'a>
         .into_iter()
         .take_while(|(closeness, _)| *closeness > 0);
     let shots = related.filter_map(|(_, example)| Shot::new(example, request));
+    // Examples for no tool are often near misses, and several would talk the model out of a call.
+    let mut may_decline = true;
+    let shots = shots.filter(|shot| shot.call.is_some() || std::mem::take(&mut may_decline));
     let mut shots = Vec::from_iter(shots.take(SIMILAR_SHOTS));
     shots.reverse();
     shots

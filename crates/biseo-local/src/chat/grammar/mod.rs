@@ -13,7 +13,7 @@ use biseo_core::model::{ModelRequest, ToolSpec};
 use serde_json::{Value, json};
 
 use super::habits::{Habit, child_path};
-use super::prompt::{Format, Stage};
+use super::prompt::{Format, NO_TOOL, Stage};
 use super::script::{CALL_END, CALL_START};
 use super::vocabulary::Vocabulary;
 use phrases::Phrases;
@@ -53,7 +53,10 @@ pub(super) fn for_turn(
         (Format::Qwen, false) => format!("start: TEXT | {tagged} (\"\\n\" {tagged})*\n{text}"),
         // SmolLM2 gets one call a turn: it pads a longer list with calls that nobody asked for.
         (Format::SmolLm, true) => format!(r#"start: {open} "[" call "]" {close}"#),
-        (Format::SmolLm, false) => format!(r#"start: {open} "[" call? "]" {close}"#),
+        (Format::SmolLm, false) => {
+            let no_call = literal(&format!(r#"{{"name": "{NO_TOOL}", "arguments": {{}}}}"#));
+            format!(r#"start: {open} "[" (call | {no_call}) "]" {close}"#)
+        }
     };
     format!("{start}\ncall: {}\n{}", calls.join(" | "), grammar.finish())
 }

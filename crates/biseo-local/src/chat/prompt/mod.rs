@@ -11,6 +11,10 @@ use serde_json::{Value, json};
 use super::script::{CALL_END, CALL_START, Script, THOUGHT_START};
 use super::vocabulary::Vocabulary;
 
+/// What SmolLM2 calls in order to speak, since it all but never writes an empty list of calls.
+/// No real tool has a dot in its name.
+pub(super) const NO_TOOL: &str = "chat.reply";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     /// Tool calls have tokens of their own, and the model knows when to speak instead.
@@ -80,8 +84,9 @@ impl Format {
     pub fn prefix(self, request: &ModelRequest, stage: Stage) -> Script {
         let mut script = Script::default();
         match (self, stage) {
-            (_, Stage::Words) if request.instruction.is_empty() => {}
-            (_, Stage::Words) => _ = script.turn("system", &request.instruction),
+            (Self::SmolLm, Stage::Words) => smollm::talk_system(&mut script, request),
+            (Self::Qwen, Stage::Words) if request.instruction.is_empty() => {}
+            (Self::Qwen, Stage::Words) => _ = script.turn("system", &request.instruction),
             (Self::Qwen, Stage::Tools) => qwen::system(&mut script, request),
             (Self::SmolLm, Stage::Tools) => smollm::system(&mut script, request),
         }
@@ -129,7 +134,11 @@ impl Format {
             tool: call.name,
             arguments: call.arguments.get().to_owned(),
         };
-        Ok(calls.into_iter().map(propose).collect())
+        Ok(calls
+            .into_iter()
+            .filter(|call| call.name != NO_TOOL)
+            .map(propose)
+            .collect())
     }
 }
 

@@ -1,9 +1,9 @@
-//! SmolLM2: a tagged list of calls that may be empty, and a plain chat for everything else.
+//! SmolLM2: a tagged list of calls, and a plain chat for everything else.
 
-use biseo_core::model::{Message, ModelRequest};
+use biseo_core::model::{Effect, Message, ModelRequest, ToolSpec};
 use serde_json::{Value, json};
 
-use super::{call_json, tool_json, with_context};
+use super::{NO_TOOL, call_json, tool_json, with_context};
 use crate::chat::script::{CALL_END, CALL_START, Script, spaced_json};
 use crate::chat::shots::{self, Shot};
 
@@ -12,12 +12,22 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
     if !request.instruction.is_empty() {
         script.text(&request.instruction).text("\n\n");
     }
-    let tools = spaced_json(&request.tools.iter().map(tool_json).collect());
+    let no_tool = request.answer_tool.is_none().then(|| {
+        let purpose = "Chat with the user: greetings, thanks, general questions, and everything that no other tool does.";
+        ToolSpec::new(NO_TOOL, purpose, Effect::Read, json!({"type": "object", "properties": {}}))
+    });
+    let tools = spaced_json(
+        &request
+            .tools
+            .iter()
+            .chain(&no_tool)
+            .map(tool_json)
+            .collect(),
+    );
     script.text(format!(
-        "Turn the user's request into function calls. These tools are available:\n<tools>{tools}</tools>\n\n\
+        "Turn the user's request into a function call. These tools are available:\n<tools>{tools}</tools>\n\n\
          Leave out every argument that the user did not give. \
-         If the message needs no function call, write an empty list. \
-         Write nothing but the list, in this format:\n"
+         Write nothing but the call, in this format:\n"
     ));
     calls(
         script,
@@ -27,10 +37,19 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
     demonstrate(script, shots::varied(request));
 }
 
+/// The system prompt of the plain chat.
+pub(super) fn talk_system(script: &mut Script, request: &ModelRequest) {
+    let manner = "You are a friendly assistant. Keep your replies short.";
+    script.turn(
+        "system",
+        format!("{}\n\n{manner}", request.instruction.trim()).trim_start(),
+    );
+}
+
 fn demonstrate(script: &mut Script, shots: Vec<Shot>) {
     for shot in shots {
         script.turn("user", shot.text).open("assistant");
-        calls(script, shot.call);
+        calls(script, [shot.call.unwrap_or_else(no_call)]);
         script.close();
     }
 }
@@ -45,10 +64,7 @@ pub(super) fn calls_so_far(script: &mut Script, request: &ModelRequest) {
             .any(|example| example.tool.as_ref() == Some(name))
     };
     let needs_context = !request.tools.iter().all(|tool| has_examples(&tool.name));
-    let newest = request
-        .messages
-        .iter()
-        .rposition(|message| matches!(message, Message::User { .. }));
+    let newest = newest_request(request);
 
     let mut turns = Turns::default();
     for (index, message) in request.messages.iter().enumerate() {
@@ -77,32 +93,52 @@ pub(super) fn calls_so_far(script: &mut Script, request: &ModelRequest) {
     turns.flush(script);
 }
 
-/// The conversation with no calls in it: what was asked, found and said.
+/// The conversation with no calls in it: what was asked and said, and what was just found.
 pub(super) fn talk_so_far(script: &mut Script, request: &ModelRequest) {
+    let newest = newest_request(request);
     let mut turns = Turns::default();
-    let mut question = "";
-    for message in &request.messages {
+    for (index, message) in request.messages.iter().enumerate() {
+        let is_current = Some(index) >= newest;
         match message {
             Message::User { text, context } => {
-                question = text;
-                turns.hear(with_context(text, context));
+                // Inside the user's turn, the model would reply to this line.
+                if is_current && !context.is_empty() {
+                    turns.flush(script).turn("system", context);
+                }
+                turns.hear(text.clone());
             }
             Message::Assistant(turn) if !turn.text.is_empty() => {
-                _ = turns.flush(script).turn("assistant", &turn.text)
+                turns.flush(script).turn("assistant", &turn.text);
             }
-            Message::Result { tool, content, .. } => {
-                turns.hear(format!("{tool} returned: {content}"))
+            // Unless it has looked for itself, the model says that it has no access to such data.
+            Message::Assistant(_) if is_current => {
+                turns
+                    .flush(script)
+                    .turn("assistant", "Let me look that up.");
+            }
+            Message::Result { content, .. } if is_current => {
+                turns.hear(format!("The result is:\n{}", in_words(content)));
             }
             Message::Notice(text) => turns.hear(text.clone()),
             _ => {}
         }
     }
     if let Some(Message::Result { .. }) = request.messages.last() {
-        turns.hear(format!(
-            "Using only that result, reply briefly in plain words to: {question}"
-        ));
+        turns.hear("Now tell me the result.".into());
     }
     turns.flush(script);
+}
+
+fn newest_request(request: &ModelRequest) -> Option<usize> {
+    let is_request = |message: &Message| matches!(message, Message::User { .. });
+    request.messages.iter().rposition(is_request)
+}
+
+/// The runtime puts a tool's own wording beside its data, as `text`. That is shorter to read, and
+/// harder to get wrong.
+fn in_words(content: &str) -> String {
+    let result: Value = serde_json::from_str(content).unwrap_or_default();
+    result["text"].as_str().unwrap_or(content).to_owned()
 }
 
 /// Joins whatever the model hears between two of its turns into one user turn.
@@ -125,7 +161,7 @@ impl Turns {
     fn finish_request(&mut self, script: &mut Script) {
         if !self.0.is_empty() {
             self.flush(script).open("assistant");
-            calls(script, None);
+            calls(script, [no_call()]);
             script.close();
         }
     }
@@ -136,4 +172,8 @@ fn calls(script: &mut Script, list: impl IntoIterator<Item = Value>) {
         .marker(CALL_START)
         .text(spaced_json(&list.into_iter().collect()))
         .marker(CALL_END);
+}
+
+fn no_call() -> Value {
+    json!({"name": NO_TOOL, "arguments": {}})
 }

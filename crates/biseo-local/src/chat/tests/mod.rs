@@ -1,9 +1,11 @@
-//! Tests of the chat model. All but those in `real` run on two tiny models with random weights,
+//! Tests of the chat model. All but those in `real` and `measure` run on two tiny models with random weights,
 //! which `scripts/chat_reference.py` wrote.
 
 mod files;
 mod grammars;
 mod logits;
+#[cfg(feature = "measure")]
+mod measure;
 mod prompts;
 mod real;
 mod turns;

@@ -54,20 +54,29 @@ fn smollm_sees_calls_and_similar_examples_at_one_stage_and_talk_at_the_other() {
     assert_eq!(
         shown(&conversation("llama", &request, Stage::Tools)),
         "<|im_start|>user\nHi<|im_end|>\n\
-         <|im_start|>assistant\n<tool_call>[]</tool_call><|im_end|>\n\
+         <|im_start|>assistant\n<tool_call>[{\"name\": \"chat.reply\", \"arguments\": {}}]</tool_call><|im_end|>\n\
          <|im_start|>user\nNote tea<|im_end|>\n\
          <|im_start|>assistant\n<tool_call>[{\"name\": \"note\", \"arguments\": {\"title\": \"tea\", \"when\": \"now\"}}]</tool_call><|im_end|>\n\
          <|im_start|>user\nHi<|im_end|>\n\
-         <|im_start|>assistant\n<tool_call>[]</tool_call><|im_end|>\n\
+         <|im_start|>assistant\n<tool_call>[{\"name\": \"chat.reply\", \"arguments\": {}}]</tool_call><|im_end|>\n\
          <|im_start|>user\nHi there<|im_end|>\n\
          <|im_start|>assistant\n"
     );
-    let talk = shown(&conversation("llama", &request, Stage::Words));
-    assert!(
-        talk.contains("note returned: ok<|im_end|>\n<|im_start|>assistant\nNoted."),
-        "{talk}"
+
+    let mut request = after_a_call();
+    request
+        .messages
+        .push(result("note", r#"{"id": 7, "text": "Tea."}"#));
+    assert_eq!(
+        shown(&conversation("llama", &request, Stage::Words)),
+        "<|im_start|>user\nHi<|im_end|>\n\
+         <|im_start|>assistant\nHello.<|im_end|>\n\
+         <|im_start|>system\nIt is Monday.<|im_end|>\n\
+         <|im_start|>user\nNote tea<|im_end|>\n\
+         <|im_start|>assistant\nLet me look that up.<|im_end|>\n\
+         <|im_start|>user\nThe result is:\nok\n\nThe result is:\nTea.\n\nNow tell me the result.<|im_end|>\n\
+         <|im_start|>assistant\n"
     );
-    assert!(!talk.contains("tool_call"));
 }
 
 #[test]
@@ -155,4 +164,16 @@ fn shots_are_few_varied_and_in_the_requests_language() {
             .iter()
             .all(|text| text.ends_with("적어") || text == "Hi")
     );
+}
+
+#[test]
+fn similar_shots_end_with_the_closest_and_decline_at_most_once() {
+    let mut request = note_request("");
+    let yaml = "note: ['[title Xyz]', 'Note [title a tea]', 'Note [title the team]']\n\
+                none: [Note the tea?, Note the tea not]";
+    request.examples = Example::from_yaml(yaml).unwrap().into();
+    let similar = shots::similar(&request, "Note the tea");
+    let texts = Vec::from_iter(similar.iter().map(|shot| shot.text));
+    assert_eq!(texts[0], "Note a tea");
+    assert!(texts.len() == 3 && texts.contains(&"Note the team"));
 }
