@@ -1,5 +1,7 @@
 //! The default model: the matcher, and the chat model for what it leaves.
 
+use std::fmt;
+
 use async_trait::async_trait;
 use biseo_core::model::{Model, ModelError, ModelRequest, ModelTurn, OnText};
 use biseo_when::Language;
@@ -15,13 +17,23 @@ pub struct Local {
 }
 
 impl Local {
-    /// Uses Qwen3-1.7B or, where the hub refuses it, SmolLM2-1.7B-Instruct.
-    /// Nothing is read until it is prepared.
+    /// The chat model is the repository or folder in `BISEO_CHAT_MODEL`, or else Qwen3-1.7B or,
+    /// where the hub refuses that, SmolLM2-1.7B-Instruct. Nothing is read until it is prepared.
     pub fn new(hub: Hub) -> Self {
+        let chat = match std::env::var("BISEO_CHAT_MODEL") {
+            Ok(named) if !named.is_empty() => ChatModel::new(hub.clone(), named),
+            _ => ChatModel::default_model(hub.clone()),
+        };
         Self {
-            matcher: Box::new(Matcher::new(hub.clone())),
-            chat: Box::new(ChatModel::default_model(hub)),
+            matcher: Box::new(Matcher::new(hub)),
+            chat: Box::new(chat),
         }
+    }
+}
+
+impl fmt::Debug for Local {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Local").finish_non_exhaustive()
     }
 }
 

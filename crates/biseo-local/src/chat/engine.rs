@@ -218,7 +218,8 @@ impl Engine {
             false
         }))
         .or_else(|_| {
-            let is_loose = |tool: &_| compile(grammar::for_tool(request, tool)).is_err();
+            let is_loose =
+                |tool: &_| compile(grammar::for_tool(request, self.format, tool)).is_err();
             compile(grammar::for_turn(
                 request,
                 stage,

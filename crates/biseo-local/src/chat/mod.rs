@@ -21,6 +21,7 @@ mod tests;
 mod vocabulary;
 mod weights;
 
+use std::fmt;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -89,6 +90,14 @@ impl ChatModel {
             .await
             .unwrap_or_else(|panic| Err(ChatError::internal(panic)));
         outcome.map_err(|error| error.in_language(language))
+    }
+}
+
+impl fmt::Debug for ChatModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChatModel")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 

@@ -17,7 +17,9 @@ use super::prompt::{Format, NO_TOOL, Stage};
 use super::script::{CALL_END, CALL_START};
 use super::vocabulary::Vocabulary;
 use phrases::Phrases;
-use shapes::{has_only, is_plain_array, is_plain_object, reference, required_names, without_null};
+use shapes::{
+    count_dates, has_only, is_plain_array, is_plain_object, reference, required_names, without_null,
+};
 
 /// Past these, a schema is left to llguidance.
 const MOST_DEPTH: usize = 12;
@@ -34,8 +36,8 @@ pub(super) fn for_turn(
     if stage == Stage::Words {
         return format!("start: TEXT\n{text}\n");
     }
-    let mut grammar = Builder::new(request);
     let format = Format::of(vocabulary);
+    let mut grammar = Builder::new(request, format);
     let mut tools = format.tools_now(request);
     if tools.iter().any(|tool| grammar.can_fill(tool)) {
         tools.retain(|tool| grammar.can_fill(tool));
@@ -62,8 +64,8 @@ pub(super) fn for_turn(
 }
 
 /// The grammar of one tool's call, to try whether it compiles.
-pub(super) fn for_tool(request: &ModelRequest, tool: &ToolSpec) -> String {
-    let mut grammar = Builder::new(request);
+pub(super) fn for_tool(request: &ModelRequest, format: Format, tool: &ToolSpec) -> String {
+    let mut grammar = Builder::new(request, format);
     format!("start: {}\n{}", grammar.call(tool, false), grammar.finish())
 }
 
@@ -96,10 +98,10 @@ impl Place<'_> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(request: &'a ModelRequest) -> Self {
+    fn new(request: &'a ModelRequest, format: Format) -> Self {
         Self {
             examples: &request.examples,
-            phrases: Phrases::of(request),
+            phrases: Phrases::of(request, format),
             rules: Vec::new(),
             terminals: HashMap::new(),
         }
@@ -237,7 +239,8 @@ impl<'a> Builder<'a> {
                 takes_any_words: false,
                 ..place.deeper()
             };
-            let is_required = required_names(schema).any(|required| required == name);
+            let is_required = required_names(schema).any(|required| required == name)
+                || (path == *name && self.must_take_date(property, place.tool));
             let value = match is_required {
                 true => Some(self.required(property, place)),
                 false if *property == false => None,
@@ -262,6 +265,11 @@ impl<'a> Builder<'a> {
             .iter()
             .map(|fields| format!(r#""{{" {fields} "}}""#));
         self.rule(Vec::from_iter(braced).join(" | "))
+    }
+
+    /// A date that the user gave goes into a tool's only date. Left out, it would widen a search.
+    fn must_take_date(&self, property: &Value, tool: &ToolSpec) -> bool {
+        self.phrases.has_date && property["format"] == "when" && count_dates(&tool.parameters) == 1
     }
 
     fn delegate(&mut self, schema: &Value, root: &Value) -> String {

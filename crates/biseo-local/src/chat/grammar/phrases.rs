@@ -9,6 +9,7 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::chat::habits::looks_like_code;
+use crate::chat::prompt::Format;
 
 /// How many of the user's messages are quoted from, the newest included.
 const RECENT_REQUESTS: usize = 3;
@@ -20,14 +21,16 @@ const MOST_BYTES: usize = 150_000;
 pub(super) struct Phrases {
     /// The user's words for dates.
     pub dates: Option<BTreeSet<String>>,
+    /// Whether the newest message has one.
+    pub has_date: bool,
     /// Runs of the user's words, and the values in recent calls and results.
     pub quotes: Option<BTreeSet<String>>,
-    /// The quotes that could be an id.
+    /// The quotes that could be an id that the user means.
     pub codes: Option<BTreeSet<String>>,
 }
 
 impl Phrases {
-    pub fn of(request: &ModelRequest) -> Self {
+    pub fn of(request: &ModelRequest, format: Format) -> Self {
         let starts = request.messages.iter().enumerate().rev();
         let recent: Vec<(usize, String)> = starts
             .filter_map(|(index, message)| match message {
@@ -44,7 +47,9 @@ impl Phrases {
         if is_follow_up(request, *newest_at) {
             earlier_dates.extend(recent.iter().skip(1).flat_map(|(_, text)| dates_in(text)));
         }
-        let dates = bounded(with_corrections(&dates_in(newest), &earlier_dates));
+        let new_dates = dates_in(newest);
+        let has_date = !new_dates.is_empty();
+        let dates = bounded(with_corrections(&new_dates, &earlier_dates));
 
         let oldest_at = recent.last().map_or(0, |(index, _)| *index);
         let (Some(mut quotes), Some(mut values)) = (
@@ -53,9 +58,24 @@ impl Phrases {
         ) else {
             return Self {
                 dates,
+                has_date,
                 ..Self::default()
             };
         };
+        let mut codes: BTreeSet<_> = quotes
+            .iter()
+            .filter(|quote| looks_like_code(quote))
+            .cloned()
+            .collect();
+        // SmolLM2 is not shown earlier results, so it could only guess among their ids.
+        if format == Format::Qwen {
+            codes.extend(
+                values
+                    .iter()
+                    .filter(|value| !value.contains(char::is_whitespace))
+                    .cloned(),
+            );
+        }
         quotes.extend(
             recent
                 .iter()
@@ -63,14 +83,10 @@ impl Phrases {
                 .filter_map(|(_, text)| bounded(runs(text)))
                 .flatten(),
         );
-        let typed = quotes.iter().filter(|quote| looks_like_code(quote));
-        let returned = values
-            .iter()
-            .filter(|value| !value.contains(char::is_whitespace));
-        let codes = typed.chain(returned).cloned().collect();
         quotes.append(&mut values);
         Self {
             dates,
+            has_date,
             quotes: Some(quotes),
             codes: Some(codes),
         }

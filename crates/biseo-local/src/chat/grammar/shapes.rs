@@ -83,3 +83,13 @@ pub(super) fn required_names(schema: &Value) -> impl Iterator<Item = &str> {
         .flatten()
         .filter_map(Value::as_str)
 }
+
+pub(super) fn count_dates(schema: &Value) -> usize {
+    let own = usize::from(schema["format"] == "when");
+    let inner = match schema {
+        Value::Object(fields) => fields.values().map(count_dates).sum(),
+        Value::Array(items) => items.iter().map(count_dates).sum(),
+        _ => 0,
+    };
+    own + inner
+}

@@ -141,7 +141,8 @@ fn a_date_is_a_whole_phrase_of_the_user() {
         &request,
         json!({"title": "tea", "when": "tomorrow at 3pm"})
     ));
-    assert!(allows(&request, json!({"title": "tea"})));
+    assert!(!allows(&request, json!({"title": "tea"})));
+    assert!(allows(&note_request("Note tea"), json!({"title": "tea"})));
     for when in ["tomorrow", "2026-07-09T15:00", "tea", ""] {
         assert!(
             !allows(&request, json!({"title": "tea", "when": when})),
@@ -177,7 +178,10 @@ fn an_argument_that_the_examples_quote_is_quoted() {
         "x7",
         "List",
     ] {
-        assert!(allows(&request, json!({"title": title})), "{title}");
+        assert!(
+            allows(&request, json!({"title": title, "when": "tomorrow"})),
+            "{title}"
+        );
     }
     for title in [
         "coffee",
@@ -189,7 +193,10 @@ fn an_argument_that_the_examples_quote_is_quoted() {
         "(Mom's) tomorrow",
         "",
     ] {
-        assert!(!allows(&request, json!({"title": title})), "{title}");
+        assert!(
+            !allows(&request, json!({"title": title, "when": "tomorrow"})),
+            "{title}"
+        );
     }
 }
 
@@ -236,7 +243,18 @@ fn a_tool_that_requires_an_id_waits_until_there_is_one() {
         user("Get tea or x7"),
     ];
     let verdicts = ["abc", "x7", "tea"].map(|id| allows(&request, json!({"id": id})));
-    assert_eq!(verdicts, [true, true, false]);
+    assert_eq!(verdicts, [false, true, false]);
+
+    // Qwen3 sees earlier results, so it may use their ids.
+    request.messages[2] = user("Get the first one");
+    request.answer_tool = Some("get".into());
+    let calls = (0..10).flat_map(|seed| LOADED[1].babble(&request, seed));
+    let ids = Vec::from_iter(
+        calls
+            .filter(|call| call.tool == "get")
+            .map(|call| call.arguments),
+    );
+    assert!(!ids.is_empty() && ids.iter().all(|id| id == r#"{"id": "abc"}"#));
 }
 
 #[test]
