@@ -120,8 +120,8 @@ def write_fixtures() -> None:
 
 def write_real(model_name: str, output: Path) -> None:
     tokenizer = AutoTokenizer.from_pretrained(model_name)
-    encoding = tokenizer.apply_chat_template(REAL_CONVERSATION, return_dict=True)
-    write_logits(model_name, torch.tensor(encoding["input_ids"]), output)
+    tokens = tokenizer.apply_chat_template(REAL_CONVERSATION, return_dict=False)
+    write_logits(model_name, torch.tensor(tokens), output)
 
 
 def main() -> None:

@@ -92,6 +92,11 @@ impl Engine {
         listener: &Listener,
     ) -> Result<ModelTurn, ChatError> {
         let mut turn = ModelTurn::new(format!("local/{}", self.model), "", Vec::new());
+        if let Some(text) = self.format.ready_reply(request) {
+            listener.hear(&text);
+            turn.text = text;
+            return Ok(turn);
+        }
         for &stage in self.format.stages_now(request) {
             let prompt = self.prompt(request, stage, listener)?;
             let room = MOST_OUTPUT.min(self.decoder.config.context - prompt.len());

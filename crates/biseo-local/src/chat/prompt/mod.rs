@@ -58,6 +58,18 @@ impl Format {
         }
     }
 
+    /// A result in the tool's own words, which SmolLM2 could at best copy and sometimes denies.
+    pub fn ready_reply(self, request: &ModelRequest) -> Option<String> {
+        match &request.messages[..] {
+            [.., Message::Assistant(_), Message::Result { content, .. }]
+                if request.answer_tool.is_none() && self.must_conclude(request) =>
+            {
+                smollm::own_wording(content)
+            }
+            _ => None,
+        }
+    }
+
     /// The tools that may be called in this turn.
     pub fn tools_now(self, request: &ModelRequest) -> Vec<&ToolSpec> {
         let is_answer = |tool: &&ToolSpec| request.answer_tool.as_ref() == Some(&tool.name);

@@ -117,7 +117,7 @@ pub(super) fn talk_so_far(script: &mut Script, request: &ModelRequest) {
                     .turn("assistant", "Let me look that up.");
             }
             Message::Result { content, .. } if is_current => {
-                turns.hear(format!("The result is:\n{}", in_words(content)));
+                turns.hear(format!("The result is:\n{content}"));
             }
             Message::Notice(text) => turns.hear(text.clone()),
             _ => {}
@@ -134,11 +134,10 @@ fn newest_request(request: &ModelRequest) -> Option<usize> {
     request.messages.iter().rposition(is_request)
 }
 
-/// The runtime puts a tool's own wording beside its data, as `text`. That is shorter to read, and
-/// harder to get wrong.
-fn in_words(content: &str) -> String {
-    let result: Value = serde_json::from_str(content).unwrap_or_default();
-    result["text"].as_str().unwrap_or(content).to_owned()
+/// The runtime puts a tool's own wording beside its data, as `text`.
+pub(super) fn own_wording(result: &str) -> Option<String> {
+    let result: Value = serde_json::from_str(result).ok()?;
+    Some(result["text"].as_str()?.to_owned()).filter(|text| !text.trim().is_empty())
 }
 
 /// Joins whatever the model hears between two of its turns into one user turn.

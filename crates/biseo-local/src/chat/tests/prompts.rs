@@ -63,10 +63,7 @@ fn smollm_sees_calls_and_similar_examples_at_one_stage_and_talk_at_the_other() {
          <|im_start|>assistant\n"
     );
 
-    let mut request = after_a_call();
-    request
-        .messages
-        .push(result("note", r#"{"id": 7, "text": "Tea."}"#));
+    let request = after_a_call();
     assert_eq!(
         shown(&conversation("llama", &request, Stage::Words)),
         "<|im_start|>user\nHi<|im_end|>\n\
@@ -74,7 +71,7 @@ fn smollm_sees_calls_and_similar_examples_at_one_stage_and_talk_at_the_other() {
          <|im_start|>system\nIt is Monday.<|im_end|>\n\
          <|im_start|>user\nNote tea<|im_end|>\n\
          <|im_start|>assistant\nLet me look that up.<|im_end|>\n\
-         <|im_start|>user\nThe result is:\nok\n\nThe result is:\nTea.\n\nNow tell me the result.<|im_end|>\n\
+         <|im_start|>user\nThe result is:\nok\n\nNow tell me the result.<|im_end|>\n\
          <|im_start|>assistant\n"
     );
 }
@@ -176,4 +173,15 @@ fn similar_shots_end_with_the_closest_and_decline_at_most_once() {
     let texts = Vec::from_iter(similar.iter().map(|shot| shot.text));
     assert_eq!(texts[0], "Note a tea");
     assert!(texts.len() == 3 && texts.contains(&"Note the team"));
+}
+
+#[test]
+fn smollm_passes_on_a_tools_own_wording() {
+    let mut request = after_a_call();
+    assert_eq!(Format::SmolLm.ready_reply(&request), None);
+    *request.messages.last_mut().unwrap() = result("note", r#"{"id": 7, "text": "Tea."}"#);
+    assert_eq!(Format::SmolLm.ready_reply(&request).unwrap(), "Tea.");
+    assert_eq!(Format::Qwen.ready_reply(&request), None);
+    request.answer_tool = Some("note".into());
+    assert_eq!(Format::SmolLm.ready_reply(&request), None);
 }

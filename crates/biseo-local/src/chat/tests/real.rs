@@ -122,15 +122,11 @@ async fn smollm2_saves_lists_and_chats() {
     println!("{}", turn.text);
     assert!(turn.text.to_lowercase().contains("team lunch"), "{turn:?}");
 
-    let mut request = schedule_request("Show my schedule");
-    let nothing = json!({"rows": [], "text": "You have no schedules."}).to_string();
-    request.messages.extend([
-        called("list_schedules", json!({})),
-        result("list_schedules", &nothing),
-    ]);
+    // A result with no wording of its own is put into words by the model.
+    *request.messages.last_mut().unwrap() = result("list_schedules", &rows["rows"].to_string());
     let turn = ask(&model, &request).await.unwrap();
     println!("{}", turn.text);
-    assert!(turn.text.contains("no schedules"), "{turn:?}");
+    assert!(turn.text.to_lowercase().contains("team lunch"), "{turn:?}");
 
     let turn = ask(&model, &schedule_request("thanks")).await.unwrap();
     println!("{}", turn.text);
