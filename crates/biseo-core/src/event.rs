@@ -184,15 +184,7 @@ impl Called {
     /// A call that read no date and stored no state.
     pub fn new(tool: impl Into<String>, args: Value, outcome: Outcome) -> Self {
         let (dates, state) = Default::default();
-        Self {
-            tool: tool.into(),
-            args,
-            outcome,
-            dates,
-            state,
-            all_users: false,
-            wordless: false,
-        }
+        Self { tool: tool.into(), args, outcome, dates, state, all_users: false, wordless: false }
     }
 }
 
@@ -236,10 +228,7 @@ pub enum Outcome {
 impl Outcome {
     /// A refusal.
     pub fn refused(check: Check, reason: impl Into<String>) -> Self {
-        Self::Refused {
-            check,
-            reason: reason.into(),
-        }
+        Self::Refused { check, reason: reason.into() }
     }
 
     /// The receipt, if the call changed something.
@@ -259,22 +248,21 @@ pub struct Ending {
     /// What the user is told.
     pub reply: String,
     /// The structured answer.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     pub output: Option<Value>,
     /// Warnings about the ending itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
 }
 
+fn even_null<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}
+
 impl Ending {
     /// An ending with only a reply.
     pub fn new(status: Status, reply: impl Into<String>) -> Self {
-        Self {
-            status,
-            reply: reply.into(),
-            output: None,
-            warnings: Vec::new(),
-        }
+        Self { status, reply: reply.into(), output: None, warnings: Vec::new() }
     }
 }
 

@@ -26,9 +26,7 @@ impl Filter {
 
     /// The record has this id.
     pub fn id(self, id: impl Serialize) -> Self {
-        self.given(id, |id| {
-            Condition::Ids([plain(&id).trim().to_owned()].into())
-        })
+        self.given(id, |id| Condition::Ids([plain(&id).trim().to_owned()].into()))
     }
 
     /// The record has one of these ids. An empty list finds nothing.
@@ -53,9 +51,7 @@ impl Filter {
 
     /// The field's text contains this text, literally, in any letter case and Unicode form.
     pub fn contains(self, field: &str, text: impl Serialize) -> Self {
-        self.given(text, |text| {
-            Condition::Contains(field.into(), fold(plain(&text).trim()))
-        })
+        self.given(text, |text| Condition::Contains(field.into(), fold(plain(&text).trim())))
     }
 
     /// The field is this text, or a list that holds it.
@@ -74,9 +70,7 @@ impl Filter {
         if filters.iter().any(Filter::is_empty) {
             return self;
         }
-        self.with(Condition::Any(
-            filters.into_iter().map(|f| f.conditions).collect(),
-        ))
+        self.with(Condition::Any(filters.into_iter().map(|f| f.conditions).collect()))
     }
 
     /// Whether there is no condition.
@@ -85,9 +79,7 @@ impl Filter {
     }
 
     fn compare(self, field: &str, comparison: Comparison, value: impl Serialize) -> Self {
-        self.given(value, |value| {
-            Condition::Compare(field.into(), comparison, value)
-        })
+        self.given(value, |value| Condition::Compare(field.into(), comparison, value))
     }
 
     fn given(self, value: impl Serialize, condition: impl FnOnce(Value) -> Condition) -> Self {
@@ -159,9 +151,9 @@ impl Condition {
                     Comparison::AtMost => order.is_le(),
                 })
             }
-            Self::Contains(name, part) => field(name)
-                .as_str()
-                .is_some_and(|text| fold(text).contains(part)),
+            Self::Contains(name, part) => {
+                field(name).as_str().is_some_and(|text| fold(text).contains(part))
+            }
             Self::Includes(name, item) => match field(name) {
                 Value::Array(items) => items.iter().any(|each| each == item),
                 single => single == item,

@@ -29,6 +29,8 @@ pub struct Offer<'a> {
 pub struct Guard<'a> {
     /// The tools on offer.
     pub offers: Vec<Offer<'a>>,
+    /// The one among them whose arguments are the structured answer.
+    pub answer_tool: Option<&'a str>,
     /// The agent's limits.
     pub limits: &'a Limits,
     /// The turn so far.
@@ -41,46 +43,29 @@ impl Guard<'_> {
     /// The checked arguments of the reply's call number `position`, or its refusal.
     pub fn admit(&self, call: &ProposedCall, position: usize) -> Result<Value, Box<Called>> {
         let refuse = |check, reason| Box::new(unchecked(call, Outcome::refused(check, reason)));
-        if let Some(reason) = self
-            .run
-            .spoken
-            .and_then(|spoken| incomplete(&spoken.finish))
-        {
+        if let Some(reason) = self.run.spoken.and_then(|spoken| incomplete(&spoken.finish)) {
             return Err(refuse(Check::CutOff, reason));
         }
         if position >= self.limits.calls_per_step {
             let most = self.limits.calls_per_step;
-            return Err(refuse(
-                Check::Limit,
-                format!("One reply may make {most} calls at most."),
-            ));
+            return Err(refuse(Check::Limit, format!("One reply may make {most} calls at most.")));
         }
-        let Some(offer) = self
-            .offers
-            .iter()
-            .find(|offer| offer.spec.name == call.tool)
-        else {
-            let names: Vec<_> = self
-                .offers
-                .iter()
-                .map(|offer| offer.spec.name.as_str())
-                .collect();
-            let reason = format!(
-                "No such tool is on offer. The tools are: {}.",
-                names.join(", ")
-            );
+        let Some(offer) = self.offers.iter().find(|offer| offer.spec.name == call.tool) else {
+            let names: Vec<_> = self.offers.iter().map(|offer| offer.spec.name.as_str()).collect();
+            let reason = format!("No such tool is on offer. The tools are: {}.", names.join(", "));
             return Err(refuse(Check::Allowlist, reason));
         };
         let args = repair::arguments(&call.arguments, offer.schema)
             .map_err(|reason| refuse(Check::Schema, reason))?;
+        let mut reply = self.run.spoken.iter().flat_map(|spoken| &spoken.calls);
+        if self.answer_tool == Some(&call.tool) && reply.any(|it| it.tool == call.tool && it.arguments != call.arguments) {
+            return Err(refuse(Check::Schema, "Give one answer that holds everything, in one call.".into()));
+        }
 
         let same = |earlier: &&&Called| earlier.tool == call.tool && earlier.args == args;
         let request = &self.run.start.request;
         let refusal = if self.run.calls.iter().filter(same).count() >= self.limits.repeats {
-            Outcome::refused(
-                Check::Limit,
-                "This very call has been made already. Use its result.",
-            )
+            Outcome::refused(Check::Limit, "This very call has been made already. Use its result.")
         } else if offer.spec.effect != Effect::Read
             && spent(self.events, request.id, &call.tool) >= offer.calls_per_request
         {
@@ -107,14 +92,8 @@ pub fn incomplete(finish: &Finish) -> Option<String> {
 
 /// The outcome of a call whose arguments were never checked.
 pub fn unchecked(call: &ProposedCall, outcome: Outcome) -> Called {
-    let args = serde_json::from_str(&call.arguments)
-        .ok()
-        .filter(is_shallow);
-    Called::new(
-        &call.tool,
-        args.unwrap_or_else(|| call.arguments.clone().into()),
-        outcome,
-    )
+    let args = serde_json::from_str(&call.arguments).ok().filter(is_shallow);
+    Called::new(&call.tool, args.unwrap_or_else(|| call.arguments.clone().into()), outcome)
 }
 
 /// The deepest nesting of a stored value. An event around it must still be readable JSON.
@@ -139,43 +118,31 @@ fn spent(events: &[Event], request: u64, tool: &str) -> usize {
         let open = matches!(call.outcome, Outcome::Waiting(_) | Outcome::Unknown(_));
         call.tool == tool && (open || call.outcome.receipt().is_some())
     };
-    let in_turn = |turn: &[Event]| {
+    let (mut spent, mut refunded) = (0_usize, 0);
+    for turn in event::turns(events).filter(own) {
         // A decided call comes before any model reply, and was counted while it waited.
-        let first_reply = turn
-            .iter()
-            .position(|it| matches!(it.kind, EventKind::Modelled(_)));
-        first_reply.map_or(0, |first| {
-            event::calls(&turn[first..]).filter(spends).count()
-        })
-    };
-    event::turns(events).filter(own).map(in_turn).sum()
+        let first_reply = turn.iter().position(|it| matches!(it.kind, EventKind::Modelled(_)));
+        let (decided, proposed) = turn.split_at(first_reply.unwrap_or(turn.len()));
+        spent += event::calls(proposed).filter(spends).count();
+        // If it then only asked a question, the answer must be able to make it again.
+        refunded += event::calls(decided).filter(|it| it.tool == tool && matches!(it.outcome, Outcome::Asked(_))).count();
+    }
+    spent.saturating_sub(refunded)
 }
 
 /// Whether a plan listed a collection with no condition and then changes all that it found.
 ///
 /// That is an update or delete with no condition, written as a loop (P8).
 pub fn sweeps_a_collection(plan: &Plan) -> bool {
-    let changed: HashSet<_> = plan
-        .edits
-        .iter()
-        .map(|it| (&it.collection, &it.id))
-        .collect();
+    let changed: HashSet<_> = plan.edits.iter().map(|it| (&it.collection, &it.id)).collect();
     plan.reads
         .records
         .iter()
         .filter(|read| !read.narrowed && read.seen.len() > 1)
-        .any(|read| {
-            read.seen
-                .iter()
-                .all(|(id, _)| changed.contains(&(&read.query.collection, id)))
-        })
+        .any(|read| read.seen.iter().all(|(id, _)| changed.contains(&(&read.query.collection, id))))
 }
 
 /// Whether a plan changes so many existing records that it is confirmed whatever its tool says (P8).
 pub fn is_bulk(plan: &Plan, limits: &Limits) -> bool {
-    plan.edits
-        .iter()
-        .filter(|edit| edit.before.is_some())
-        .count()
-        > limits.unconfirmed_records
+    plan.edits.iter().filter(|edit| edit.before.is_some()).count() > limits.unconfirmed_records
 }

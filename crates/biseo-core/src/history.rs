@@ -25,10 +25,7 @@ pub struct History {
 impl History {
     /// Reads whole turns. The same events always give the same messages, so prompt caches hit.
     pub fn of(events: &[Event], result_chars: usize) -> Self {
-        let mut history = Self {
-            result_chars,
-            ..Self::default()
-        };
+        let mut history = Self { result_chars, ..Self::default() };
         event::turns(events).for_each(|turn| history.add_turn(turn));
         history
     }
@@ -45,10 +42,7 @@ impl History {
         let mut left = self.tokens();
         let mut point = None;
         for pair in self.turns.windows(2) {
-            left -= self.messages[pair[0].1..pair[1].1]
-                .iter()
-                .map(tokens)
-                .sum::<usize>();
+            left -= self.messages[pair[0].1..pair[1].1].iter().map(tokens).sum::<usize>();
             point = Some(pair[1].0);
             if left <= room {
                 break;
@@ -69,16 +63,13 @@ impl History {
             match &event.kind {
                 EventKind::Started(_) => {
                     if let Input::Message(text) = &start.input {
-                        self.messages.push(Message::User {
-                            text: text.clone(),
-                            context: context(start),
-                        });
+                        self.messages
+                            .push(Message::User { text: text.clone(), context: context(start) });
                     }
                 }
                 EventKind::Modelled(reply) => {
                     (spoken, unanswered) = (Some(reply), reply.calls.iter());
-                    self.messages
-                        .push(Message::Assistant(repaired(reply, &turn[index..])));
+                    self.messages.push(Message::Assistant(repaired(reply, &turn[index..])));
                 }
                 EventKind::Called(called) => {
                     self.add_result(called, unanswered.next().map(|it| &it.id))
@@ -86,11 +77,8 @@ impl History {
                 EventKind::SentBack { reason, .. } => {
                     self.messages.push(Message::Notice(reason.clone()))
                 }
-                EventKind::Decided {
-                    summary, verdict, ..
-                } => {
-                    self.messages
-                        .push(Message::Notice(decision(*verdict, summary, &start.input)));
+                EventKind::Decided { summary, verdict, .. } => {
+                    self.messages.push(Message::Notice(decision(*verdict, summary, &start.input)));
                 }
                 EventKind::Trimmed { .. } => self.forget_reasoning(),
                 EventKind::Finished(ending) if ending.status == Status::Failed && !direct => {
@@ -103,8 +91,7 @@ impl History {
                     if !direct && spoken.is_none_or(|it| !it.calls.is_empty()) =>
                 {
                     let reply = self.fitted(ending.reply.clone());
-                    self.messages
-                        .push(Message::Assistant(ModelTurn::new(CODE, reply, Vec::new())));
+                    self.messages.push(Message::Assistant(ModelTurn::new(CODE, reply, Vec::new())));
                 }
                 _ => {}
             }
@@ -122,18 +109,14 @@ impl History {
             Outcome::Refused { .. } | Outcome::Broke(_) | Outcome::Unknown(_)
         );
         // Providers want results directly after their calls, so notices wait until after them.
-        let place = self
-            .messages
-            .iter()
-            .rposition(|it| !matches!(it, Message::Notice(_)));
+        let place = self.messages.iter().rposition(|it| !matches!(it, Message::Notice(_)));
         let result = Message::Result {
             call_id: call_id.clone(),
             tool: called.tool.clone(),
             content,
             is_error,
         };
-        self.messages
-            .insert(place.map_or(0, |place| place + 1), result);
+        self.messages.insert(place.map_or(0, |place| place + 1), result);
     }
 
     fn fitted(&mut self, text: String) -> String {
@@ -190,25 +173,20 @@ fn decision(verdict: Verdict, summary: &str, input: &Input) -> String {
 
 fn content(outcome: &Outcome) -> String {
     match outcome {
-        Outcome::Done {
-            result,
-            sentence: Some(sentence),
-            ..
-        } if !result.is_string() => match result {
-            Value::Object(fields) if !fields.contains_key("text") => {
-                let mut fields = fields.clone();
-                fields.insert("text".into(), sentence.text.clone().into());
-                Value::Object(fields).to_string()
+        Outcome::Done { result, sentence: Some(sentence), .. } if !result.is_string() => {
+            match result {
+                Value::Object(fields) if !fields.contains_key("text") => {
+                    let mut fields = fields.clone();
+                    fields.insert("text".into(), sentence.text.clone().into());
+                    Value::Object(fields).to_string()
+                }
+                _ => json!({"result": result, "text": sentence.text}).to_string(),
             }
-            _ => json!({"result": result, "text": sentence.text}).to_string(),
-        },
+        }
         Outcome::Done { result, .. } => plain(result),
         Outcome::Answered(_) => "Accepted.".into(),
         Outcome::Waiting(approval) => {
-            format!(
-                "Awaiting approval. Nothing has changed yet. Proposed: {}",
-                approval.summary
-            )
+            format!("Awaiting approval. Nothing has changed yet. Proposed: {}", approval.summary)
         }
         Outcome::Asked(question) => format!(
             "Nothing was done. The user is asked this; call again with the answer: {}",
@@ -223,21 +201,11 @@ fn content(outcome: &Outcome) -> String {
 }
 
 fn tokens(message: &Message) -> usize {
-    let of = |text: &str| {
-        text.chars()
-            .map(|c| if c.is_ascii() { 1 } else { 4 })
-            .sum::<usize>()
-            / 4
-    };
+    let of = |text: &str| text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>() / 4;
     4 + match message {
         Message::User { text, context } => of(text) + of(context),
         Message::Assistant(reply) => {
-            of(&reply.text)
-                + reply
-                    .calls
-                    .iter()
-                    .map(|call| 8 + of(&call.arguments))
-                    .sum::<usize>()
+            of(&reply.text) + reply.calls.iter().map(|call| 8 + of(&call.arguments)).sum::<usize>()
         }
         Message::Result { content, .. } | Message::Notice(content) => of(content),
     }

@@ -15,8 +15,6 @@ pub fn derive(parts: &[&str]) -> String {
     let digest = hash.finalize();
     // An id starts with a letter, so that no spreadsheet or model takes it for a number.
     let first = ALPHABET[10 + usize::from(digest[0]) % 22];
-    let rest = digest[1..12]
-        .iter()
-        .map(|byte| ALPHABET[usize::from(byte % 32)]);
+    let rest = digest[1..12].iter().map(|byte| ALPHABET[usize::from(byte % 32)]);
     std::iter::once(first).chain(rest).map(char::from).collect()
 }

@@ -13,6 +13,9 @@ use crate::text::{is_blank, plain};
 use crate::view::Status;
 use crate::{guard, phrases, repair};
 
+/// How many records of one receipt a reply is compared with. An import may have thousands.
+const RECALLED_EDITS: usize = 200;
+
 const CORRECTION: &str = "Your reply says that something was changed, but there is no receipt \
     for it: no tool has made that change. If the user wants it and it is not already awaiting \
     approval, call the tool now. Otherwise say truthfully that it has not been done.";
@@ -24,10 +27,7 @@ pub fn structured(run: &Run<'_>, spoken: &ModelTurn, schema: &Schema) -> EventKi
     match answer {
         Ok(output) => {
             let ending = Ending::new(run.status(Status::Done), plain(&output));
-            EventKind::Finished(Ending {
-                output: Some(output),
-                ..ending
-            })
+            EventKind::Finished(Ending { output: Some(output), ..ending })
         }
         Err(reason) => unusable(reason),
     }
@@ -49,31 +49,20 @@ pub fn prose(
         Err(reason) => return unusable(reason),
     };
     let deed = |receipt: &StoredReceipt| {
-        deed(
-            receipt,
-            receipt.session == *session && receipt.request.id == run.start.request.id,
-        )
+        deed(receipt, receipt.session == *session && receipt.request.id == run.start.request.id)
     };
     let deeds: Vec<_> = receipts.iter().map(deed).collect();
     let unbacked = claim::is_unbacked(&text, run.start.input.text().unwrap_or_default(), &deeds);
     if unbacked && !run.claim_retried {
-        return EventKind::SentBack {
-            fault: Fault::UnbackedClaim,
-            reason: CORRECTION.into(),
-        };
+        return EventKind::SentBack { fault: Fault::UnbackedClaim, reason: CORRECTION.into() };
     }
     let mut ending = Ending::new(run.status(Status::Done), text);
-    ending
-        .warnings
-        .extend(unbacked.then(|| phrases::unbacked_claim(run.start.request.language)));
+    ending.warnings.extend(unbacked.then(|| phrases::unbacked_claim(run.start.request.language)));
     EventKind::Finished(ending)
 }
 
 fn unusable(reason: String) -> EventKind {
-    EventKind::SentBack {
-        fault: Fault::Unusable,
-        reason,
-    }
+    EventKind::SentBack { fault: Fault::Unusable, reason }
 }
 
 fn deed(receipt: &StoredReceipt, this_request: bool) -> Deed {
@@ -86,20 +75,10 @@ fn deed(receipt: &StoredReceipt, this_request: bool) -> Deed {
     if kinds.is_empty() {
         kinds.push(ChangeKind::Other);
     }
-    let records = receipt
-        .edits
-        .iter()
-        .flat_map(|edit| edit.before.iter().chain(&edit.after));
-    let values = records
-        .flat_map(|fields| fields.values())
-        .flat_map(|value| match value {
-            Value::Array(items) => items.iter().map(plain).collect(),
-            single => vec![plain(single)],
-        });
-    Deed {
-        kinds,
-        summary: receipt.summary.clone(),
-        values: values.collect(),
-        this_request,
-    }
+    let records = receipt.edits.iter().take(RECALLED_EDITS).flat_map(|edit| edit.before.iter().chain(&edit.after));
+    let values = records.flat_map(|fields| fields.values()).flat_map(|value| match value {
+        Value::Array(items) => items.iter().map(plain).collect(),
+        single => vec![plain(single)],
+    });
+    Deed { kinds, summary: receipt.summary.clone(), values: values.collect(), this_request }
 }

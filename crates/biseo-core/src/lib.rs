@@ -12,6 +12,7 @@ pub mod id;
 pub mod judge;
 pub mod limits;
 pub mod machine;
+pub mod meaning;
 pub mod model;
 pub mod phrases;
 pub mod plain_answer;

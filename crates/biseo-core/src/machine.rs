@@ -115,9 +115,7 @@ impl<'a> Run<'a> {
                 self.intended = None;
                 self.calls.push(called);
             }
-            EventKind::Decided {
-                approval, verdict, ..
-            } => {
+            EventKind::Decided { approval, verdict, .. } => {
                 if matches!(&self.start.input, Input::Decision(own) if own.approval == *approval) {
                     self.verdict = Some(*verdict);
                 }
@@ -148,10 +146,7 @@ impl<'a> Run<'a> {
         if self.tools_have_the_last_word(structured) {
             return Step::Finish(self.ending_by_tools());
         }
-        if let Some(spoken) = self
-            .spoken
-            .filter(|it| it.calls.is_empty() && !self.sent_back)
-        {
+        if let Some(spoken) = self.spoken.filter(|it| it.calls.is_empty() && !self.sent_back) {
             return Step::Judge(spoken.clone());
         }
         if let Some(halt) = halt.cloned().or_else(|| self.limit_reached(limits)) {
@@ -171,10 +166,7 @@ impl<'a> Run<'a> {
 
     /// `Waiting` if an approval of this turn waits, and `otherwise` if not.
     pub fn status(&self, otherwise: Status) -> Status {
-        let waits = self
-            .calls
-            .iter()
-            .any(|call| matches!(call.outcome, Outcome::Waiting(_)));
+        let waits = self.calls.iter().any(|call| matches!(call.outcome, Outcome::Waiting(_)));
         if waits { Status::Waiting } else { otherwise }
     }
 
@@ -183,9 +175,7 @@ impl<'a> Run<'a> {
     }
 
     fn unsettled(&self) -> &'a [ProposedCall] {
-        let calls = self
-            .spoken
-            .and_then(|spoken| spoken.calls.get(self.settled().len()..));
+        let calls = self.spoken.and_then(|spoken| spoken.calls.get(self.settled().len()..));
         calls.unwrap_or_default()
     }
 
@@ -224,17 +214,10 @@ impl<'a> Run<'a> {
 
     fn ending_by(&self, halt: &Halt) -> Ending {
         let warning = phrases::halted(halt, self.start.request.language);
-        let status = if *halt == Halt::Abstained {
-            Status::Done
-        } else {
-            Status::Failed
-        };
+        let status = if *halt == Halt::Abstained { Status::Done } else { Status::Failed };
         let mut lines = self.sentences(false);
         lines.push(warning.message.clone());
-        Ending {
-            warnings: vec![warning],
-            ..Ending::new(self.status(status), lines.join("\n"))
-        }
+        Ending { warnings: vec![warning], ..Ending::new(self.status(status), lines.join("\n")) }
     }
 
     /// What the tools say of all that changed or waits, and perhaps of the newest other calls.
@@ -268,19 +251,9 @@ impl<'a> Run<'a> {
     fn unusable_in_a_row(&self) -> usize {
         let malformed = |call: &&Called| {
             use Check::{Allowlist, CutOff, Schema};
-            matches!(
-                call.outcome,
-                Outcome::Refused {
-                    check: Allowlist | Schema | CutOff,
-                    ..
-                }
-            )
+            matches!(call.outcome, Outcome::Refused { check: Allowlist | Schema | CutOff, .. })
         };
         let all_malformed = !self.settled().is_empty() && self.settled().iter().all(malformed);
-        if self.sent_back || all_malformed {
-            self.unusable + 1
-        } else {
-            0
-        }
+        if self.sent_back || all_malformed { self.unusable + 1 } else { 0 }
     }
 }

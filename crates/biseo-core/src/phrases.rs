@@ -8,7 +8,8 @@ use crate::machine::Halt;
 use crate::model::Warning;
 use crate::plan::Edit;
 use crate::text::plain;
-use crate::view::Verdict;
+use crate::store::StoredApproval;
+use crate::view::{Approval, CallOutcome, Receipt, Turn, Verdict};
 
 /// Formats the Korean or the English wording.
 #[macro_export]
@@ -25,26 +26,15 @@ macro_rules! worded {
 pub fn sentence(call: &Called, language: Language) -> String {
     let tool = &call.tool;
     match &call.outcome {
-        Outcome::Done {
-            sentence: Some(sentence),
-            ..
-        } => sentence.text.clone(),
-        Outcome::Done {
-            result,
-            receipt: Some(receipt),
-            ..
-        } if !result.is_string() => {
+        Outcome::Done { sentence: Some(sentence), .. } => sentence.text.clone(),
+        Outcome::Done { result, receipt: Some(receipt), .. } if !result.is_string() => {
             let summary = &receipt.summary;
             worded!(language, "처리했어요: {summary}", "Done: {summary}")
         }
         Outcome::Done { result, .. } | Outcome::Answered(result) => plain(result),
         Outcome::Waiting(approval) => {
             let summary = &approval.summary;
-            worded!(
-                language,
-                "이대로 진행할까요? {summary}",
-                "Shall I go ahead? {summary}"
-            )
+            worded!(language, "이대로 진행할까요? {summary}", "Shall I go ahead? {summary}")
         }
         Outcome::Asked(question) => question.wording(),
         Outcome::Refused { reason, .. } => reason.clone(),
@@ -69,11 +59,7 @@ pub fn summary(edits: &[Edit], language: Language) -> String {
         *counts.entry((&edit.collection, verb)).or_insert(0) += 1;
     }
     let parts = counts.into_iter().map(|((collection, verb), count)| {
-        worded!(
-            language,
-            "{collection} {count}건 {verb}",
-            "{verb} {count} in {collection}"
-        )
+        worded!(language, "{collection} {count}건 {verb}", "{verb} {count} in {collection}")
     });
     parts.collect::<Vec<_>>().join(", ")
 }
@@ -132,11 +118,7 @@ pub fn halted(halt: &Halt, language: Language) -> Warning {
 pub fn verdict_warning(verdict: Verdict, summary: &str, language: Language) -> Option<Warning> {
     let (code, korean, english) = match verdict {
         Verdict::Approved | Verdict::Rejected => return None,
-        Verdict::Expired => (
-            "approval_expired",
-            "승인 기한이 지났어요",
-            "This waited too long",
-        ),
+        Verdict::Expired => ("approval_expired", "승인 기한이 지났어요", "This waited too long"),
         Verdict::Replaced => (
             "approval_replaced",
             "먼저 기다리던 제안은 새 제안으로 바뀌어 진행하지 않아요",
@@ -148,18 +130,12 @@ pub fn verdict_warning(verdict: Verdict, summary: &str, language: Language) -> O
             "Things have changed since this was shown, so it was not carried out",
         ),
     };
-    Some(Warning::new(
-        code,
-        format!("{}: {summary}", language.pick(korean, english)),
-    ))
+    Some(Warning::new(code, format!("{}: {summary}", language.pick(korean, english))))
 }
 
 /// The reply to a no.
 pub fn rejected(language: Language) -> &'static str {
-    language.pick(
-        "알겠어요. 아무것도 바꾸지 않았어요.",
-        "All right. Nothing was changed.",
-    )
+    language.pick("알겠어요. 아무것도 바꾸지 않았어요.", "All right. Nothing was changed.")
 }
 
 /// The reply to a yes that came too late.
@@ -171,17 +147,12 @@ pub fn expired(language: Language) -> &'static str {
 }
 
 /// The reply to a plain yes or no while several approvals wait.
-pub fn several_wait<'a>(
-    waiting: impl Iterator<Item = (&'a str, &'a str)>,
-    language: Language,
-) -> String {
+pub fn several_wait(waiting: &[StoredApproval], language: Language) -> String {
     let intro = language.pick(
         "승인을 기다리는 변경이 여러 건이에요. 하나씩 골라서 승인하거나 거절해 주세요.",
         "Several changes are waiting. Please approve or reject each one by its id.",
     );
-    waiting.fold(intro.to_owned(), |text, (id, summary)| {
-        format!("{text}\n{id}  {summary}")
-    })
+    waiting.iter().fold(intro.to_owned(), |text, it| format!("{text}\n{}  {}", it.id, it.summary))
 }
 
 /// The refusal of a tool that this request has used up.
@@ -220,22 +191,27 @@ pub fn unknown(tool: &str, language: Language) -> Warning {
     Warning::new("outcome_unknown", message)
 }
 
-/// The turn before this one never finished; `changed` holds the summaries of its receipts.
-pub fn after_interruption(changed: &[String], language: Language) -> Warning {
-    let changed = changed.join("; ");
-    let message = match changed.is_empty() {
-        true => worded!(
-            language,
-            "바로 앞 요청은 중간에 끊겼고, 저장된 변경은 없어요.",
-            "The request before this one was interrupted, and stored no change."
-        ),
-        false => worded!(
-            language,
-            "바로 앞 요청은 중간에 끊겼지만, 다음은 처리됐어요: {changed}",
-            "The request before this one was interrupted, after it had done this: {changed}"
-        ),
-    };
-    Warning::new("previous_turn_interrupted", message)
+/// What the user has to know of a turn whose reply never reached them.
+pub fn after_interruption(turn: &Turn) -> Vec<Warning> {
+    let language = turn.language;
+    let mut message = worded!(language, "바로 앞 요청은 중간에 끊겼어요.", "The request before this one was interrupted.");
+    if turn.receipts.is_empty() {
+        message += language.pick(" 저장된 변경은 없어요.", " It stored no change.");
+    }
+    for Receipt { id, summary, .. } in &turn.receipts {
+        message += &worded!(language, " 처리됨({id}): {summary}.", " Done ({id}): {summary}.");
+    }
+    for Approval { id, summary, .. } in &turn.approvals {
+        message += &worded!(language, " 승인 대기({id}): {summary}.", " Waiting ({id}): {summary}.");
+    }
+    let unsure = turn.calls.iter().filter(|call| call.outcome == CallOutcome::Unknown);
+    let unsure = unsure.map(|call| unknown(&call.tool, language));
+    [Warning::new("previous_turn_interrupted", message)].into_iter().chain(unsure).collect()
+}
+
+/// A write tool that ran and found nothing to change, whatever it says (P9).
+pub fn nothing_changed(language: Language) -> Warning {
+    Warning::new("nothing_changed", language.pick("바뀐 기록은 없어요.", "No record was changed."))
 }
 
 /// A reply that claims a change with no receipt behind it.

@@ -53,10 +53,7 @@ pub struct DateReading {
 impl DateReading {
     /// Notes that `words` were read as a date.
     pub fn new(words: impl Into<String>, read_as: Value) -> Self {
-        Self {
-            words: words.into(),
-            read_as,
-        }
+        Self { words: words.into(), read_as }
     }
 }
 
@@ -111,9 +108,9 @@ pub struct Reads {
 }
 
 impl Reads {
-    /// Equal for two plans exactly when they asked the same and got the same answers.
+    /// Equal for two plans when the same version of Biseo asked the same and got the same answers.
     pub fn digest(&self) -> String {
-        crate::id::derive(&[&serde_json::json!(self).to_string()])
+        crate::id::derive(&[env!("CARGO_PKG_VERSION"), &serde_json::json!(self).to_string()])
     }
 }
 
@@ -131,15 +128,8 @@ pub struct RecordRead {
 impl RecordRead {
     /// Notes that `query` returned `rows`.
     pub fn new(query: Query, narrowed: bool, rows: &[Row]) -> Self {
-        let seen = rows
-            .iter()
-            .map(|row| (row.id.clone(), row.version.clone()))
-            .collect();
-        Self {
-            query,
-            narrowed,
-            seen,
-        }
+        let seen = rows.iter().map(|row| (row.id.clone(), row.version.clone())).collect();
+        Self { query, narrowed, seen }
     }
 }
 

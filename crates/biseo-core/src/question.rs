@@ -33,11 +33,7 @@ impl Choice {
     /// A line of the list. Picking it repeats the call with `argument` set to `value`.
     pub fn new(label: impl Into<String>, argument: &str, value: impl Into<Value>) -> Self {
         let args = Map::from_iter([(argument.to_owned(), value.into())]);
-        Self {
-            label: label.into(),
-            args,
-            date: None,
-        }
+        Self { label: label.into(), args, date: None }
     }
 
     /// Lets the user pick it by its date too ("the Friday one").
@@ -50,10 +46,7 @@ impl Choice {
     fn label_for(&self, reply: &str, now: &ZonedDateTime) -> String {
         let mut label = self.label.clone();
         let Some(date) = &self.date else { return label };
-        for words in biseo_when::find(reply)
-            .into_iter()
-            .map(|range| &reply[range])
-        {
+        for words in biseo_when::find(reply).into_iter().map(|range| &reply[range]) {
             if biseo_when::period(words, now)
                 .is_ok_and(|period| crate::question::covers(&period, date))
             {
@@ -67,10 +60,7 @@ impl Choice {
 /// Whether something that happens at `date` falls in a searched period.
 pub fn covers(period: &biseo_when::Period, date: &Resolved) -> bool {
     use jiff::civil::Date;
-    let (first, last) = (
-        period.first.unwrap_or(Date::MIN),
-        period.last.unwrap_or(Date::MAX),
-    );
+    let (first, last) = (period.first.unwrap_or(Date::MIN), period.last.unwrap_or(Date::MAX));
     let in_hours = period.times.is_none_or(|(from, to)| match date.time {
         Some(start) => {
             let still_running = date.end_time.is_some_and(|end| start < from && from < end);
@@ -84,35 +74,23 @@ pub fn covers(period: &biseo_when::Period, date: &Resolved) -> bool {
 impl Question {
     /// An open question, whose answer goes to the model.
     pub fn open(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            unclear_date: None,
-            choices: Vec::new(),
-        }
+        Self { text: text.into(), unclear_date: None, choices: Vec::new() }
     }
 
     /// The question with its numbered choices.
     pub fn wording(&self) -> String {
-        let numbered = self
-            .choices
-            .iter()
-            .zip(1..)
-            .map(|(c, n)| format!("\n{n}. {}", c.label));
+        let numbered = self.choices.iter().zip(1..).map(|(c, n)| format!("\n{n}. {}", c.label));
         self.text.clone() + &numbered.collect::<String>()
     }
 
     /// The call's arguments with the user's reply worked in, or `None` if code cannot read it.
-    pub fn answered(&self, args: &Value, reply: &str, now: &ZonedDateTime) -> Option<Value> {
+    pub fn answered(&self, args: &Value, parameters: &Value, reply: &str, now: &ZonedDateTime) -> Option<Value> {
         let mut args = args.clone();
         if let Some(words) = &self.unclear_date {
             let clearer = biseo_when::answer(words, reply, now)?;
-            return replace(&mut args, words, &clearer).then_some(args);
+            return replace_date(&mut args, parameters, words, &clearer).then_some(args);
         }
-        let labels: Vec<_> = self
-            .choices
-            .iter()
-            .map(|c| c.label_for(reply, now))
-            .collect();
+        let labels: Vec<_> = self.choices.iter().map(|c| c.label_for(reply, now)).collect();
         let labels: Vec<_> = labels.iter().map(String::as_str).collect();
         let choice = self.choices.get(plain_answer::choice(reply, &labels)?)?;
         args.as_object_mut()?.extend(choice.args.clone());
@@ -120,15 +98,17 @@ impl Question {
     }
 }
 
-/// Replaces the first string that equals `old`. The same words elsewhere get their own question.
-fn replace(value: &mut Value, old: &str, new: &str) -> bool {
+/// Replaces the first date argument that reads `old`. The same words again get their own question.
+fn replace_date(value: &mut Value, schema: &Value, old: &str, new: &str) -> bool {
+    // Behind a `$ref` or a union the schema is not followed, and any string may be the date.
+    let is_date = schema["format"] == "when" || schema.get("type").is_none();
     match value {
-        Value::String(text) if text == old => {
+        Value::String(text) if is_date && text == old => {
             *text = new.to_owned();
             true
         }
-        Value::Array(items) => items.iter_mut().any(|item| replace(item, old, new)),
-        Value::Object(fields) => fields.values_mut().any(|field| replace(field, old, new)),
+        Value::Array(items) => items.iter_mut().any(|item| replace_date(item, &schema["items"], old, new)),
+        Value::Object(fields) => fields.iter_mut().any(|(name, field)| replace_date(field, &schema["properties"][name], old, new)),
         _ => false,
     }
 }

@@ -28,6 +28,9 @@ pub trait Store: Send + Sync {
     /// The event that started the turn with this idempotency key.
     async fn keyed_turn(&self, session: &SessionKey, key: &str) -> Result<Option<u64>>;
 
+    /// The session of the user's first turn with this idempotency key.
+    async fn keyed_session(&self, agent: &str, user: &str, key: &str) -> Result<Option<String>>;
+
     /// The session in which the user last wrote to the agent.
     async fn latest_session(&self, agent: &str, user: &str) -> Result<Option<String>>;
 
@@ -172,6 +175,18 @@ pub struct CheckedCall {
     /// Whoever made it writes no prose.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wordless: bool,
+}
+
+impl CheckedCall {
+    /// The arguments for the log. An import's rows are left out: its changes show them already.
+    pub fn shown_args(&self) -> Value {
+        match &self.args {
+            Value::Object(fields) if self.direct => {
+                fields.iter().filter(|(_, value)| !value.is_array()).map(|(name, value)| (name, value.clone())).collect()
+            }
+            all => all.clone(),
+        }
+    }
 }
 
 impl StoredApproval {

@@ -36,9 +36,7 @@ pub fn stored_fields(fields: Map<String, Value>) -> Map<String, Value> {
 
 /// A string as it is, and any other value as JSON.
 pub fn plain(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// The start of a text, if the text is longer than `chars`.

@@ -120,11 +120,9 @@ pub fn step(event: Event) -> Step {
             asked_at: start.request.asked_at,
             language: start.request.language,
         },
-        EventKind::Modelled(spoken) => StepKind::Model {
-            model: spoken.model,
-            text: spoken.text,
-            usage: spoken.usage,
-        },
+        EventKind::Modelled(spoken) => {
+            StepKind::Model { model: spoken.model, text: spoken.text, usage: spoken.usage }
+        }
         EventKind::SentBack { reason, .. } => StepKind::SentBack { reason },
         EventKind::Intended { tool, .. } => StepKind::Intent { tool },
         EventKind::Called(called) => StepKind::Call(Box::new(TracedCall {
@@ -138,25 +136,13 @@ pub fn step(event: Event) -> Step {
             state: called.state,
             all_users: called.all_users,
         })),
-        EventKind::Decided {
-            approval,
-            summary,
-            verdict,
-        } => StepKind::Decision {
-            approval,
-            summary,
-            verdict,
-        },
+        EventKind::Decided { approval, summary, verdict } => {
+            StepKind::Decision { approval, summary, verdict }
+        }
         EventKind::Trimmed { from } => StepKind::Trimmed { from },
-        EventKind::Finished(ending) => StepKind::Reply {
-            status: ending.status,
-            text: ending.reply,
-            warnings: ending.warnings,
-        },
+        EventKind::Finished(ending) => {
+            StepKind::Reply { status: ending.status, text: ending.reply, warnings: ending.warnings }
+        }
     };
-    Step {
-        seq: event.seq,
-        at: event.at,
-        kind,
-    }
+    Step { seq: event.seq, at: event.at, kind }
 }

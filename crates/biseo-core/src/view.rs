@@ -186,18 +186,12 @@ impl Called {
                 (CallOutcome::Ok, None, None, Some(result.clone()))
             }
             Outcome::Waiting(_) => (CallOutcome::Waiting, None, None, None),
-            Outcome::Asked(question) => (
-                CallOutcome::Refused,
-                Some(Check::Question),
-                Some(question.wording()),
-                None,
-            ),
-            Outcome::Refused { check, reason } => (
-                CallOutcome::Refused,
-                Some(*check),
-                Some(reason.clone()),
-                None,
-            ),
+            Outcome::Asked(question) => {
+                (CallOutcome::Refused, Some(Check::Question), Some(question.wording()), None)
+            }
+            Outcome::Refused { check, reason } => {
+                (CallOutcome::Refused, Some(*check), Some(reason.clone()), None)
+            }
             Outcome::Broke(reason) => (CallOutcome::Error, None, Some(reason.clone()), None),
             Outcome::Unknown(reason) => (CallOutcome::Unknown, None, Some(reason.clone()), None),
         };
@@ -235,16 +229,12 @@ pub fn turn(session: &crate::store::SessionKey, events: &[Event]) -> Option<Turn
     for event in events {
         match &event.kind {
             EventKind::Modelled(spoken) => warnings.extend(spoken.warnings.clone()),
-            EventKind::Decided {
-                approval,
-                summary,
-                verdict,
-            } => {
+            EventKind::Decided { approval, summary, verdict } => {
                 turn.approvals.retain(|waiting| waiting.id != *approval);
                 warnings.extend(phrases::verdict_warning(*verdict, summary, language));
             }
             EventKind::Called(called) => {
-                turn.calls.push(called.shown());
+                let is_repeat = || turn.calls.iter().any(|it| it.tool == called.tool && it.args == called.args);
                 turn.receipts.extend(called.outcome.receipt().cloned());
                 match &called.outcome {
                     Outcome::Done { warnings: own, .. } => warnings.extend(own.clone()),
@@ -252,9 +242,14 @@ pub fn turn(session: &crate::store::SessionKey, events: &[Event]) -> Option<Turn
                         turn.approvals.push(approval.clone());
                         warnings.extend(approval.warnings.clone());
                     }
+                    // The model's own words may pass over a change that was left undone.
+                    Outcome::Refused { check: Check::Budget, reason } if !is_repeat() => {
+                        warnings.push(Warning::new("call_not_run", reason));
+                    }
                     Outcome::Unknown(_) => warnings.push(phrases::unknown(&called.tool, language)),
                     _ => {}
                 }
+                turn.calls.push(called.shown());
             }
             _ => {}
         }

@@ -19,9 +19,7 @@ use crate::signature::Signature;
 /// - It returns a `Reply` or anything that serialises, bare or in a `biseo::Result`.
 #[proc_macro_attribute]
 pub fn tool(options: TokenStream, function: TokenStream) -> TokenStream {
-    expand(options.into(), function.into())
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    expand(options.into(), function.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 fn expand(
@@ -34,19 +32,11 @@ fn expand(
         return Err(syn::Error::new_spanned(options, message));
     }
     let mut function: ItemFn = syn::parse2(function)?;
-    let Signature {
-        name,
-        description,
-        context,
-        arguments,
-    } = Signature::of(&function)?;
+    let Signature { name, description, context, arguments } = Signature::of(&function)?;
 
     // The function moves inside the one that wraps it. Its parameters' attributes move to the
     // fields of a struct, whose derives give the schema and the parsing.
-    let docs: Vec<_> = function
-        .attrs
-        .extract_if(.., |it| it.path().is_ident("doc"))
-        .collect();
+    let docs: Vec<_> = function.attrs.extract_if(.., |it| it.path().is_ident("doc")).collect();
     let visibility = std::mem::replace(&mut function.vis, syn::Visibility::Inherited);
     for input in &mut function.sig.inputs {
         if let FnArg::Typed(parameter) = input {
@@ -69,6 +59,7 @@ fn expand(
     let call = quote_spanned! {function.sig.output.span()=>
         ::biseo::IntoReply::into_reply(#ident(#context_argument #(__arguments.#names),*) #wait #unwrap)
     };
+    let body = if wait.is_some() { quote!(async move { #call }) } else { quote!(::biseo::__blocking(move || #call)) };
     Ok(quote! {
         #(#docs)*
         #visibility fn #ident() -> ::biseo::Tool {
@@ -82,7 +73,7 @@ fn expand(
             ::biseo::Tool::new(
                 #name,
                 #description,
-                |mut __context: #context_type, __arguments: __Arguments| async move { #call },
+                |mut __context: #context_type, __arguments: __Arguments| #body,
             )
         }
     })

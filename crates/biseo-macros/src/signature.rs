@@ -58,12 +58,7 @@ impl Signature {
                 _ => arguments.push(argument(parameter, position)?),
             }
         }
-        Ok(Self {
-            name,
-            description,
-            context,
-            arguments,
-        })
+        Ok(Self { name, description, context, arguments })
     }
 }
 
@@ -71,10 +66,7 @@ fn argument(parameter: &PatType, position: usize) -> Result<Argument> {
     let ty = &*parameter.ty;
     match ty {
         Type::Reference(reference) if is_context(&reference.elem) => {
-            return refuse(
-                ty,
-                "the context must be the first parameter, and there is only one",
-            );
+            return refuse(ty, "the context must be the first parameter, and there is only one");
         }
         Type::Reference(_) => {
             return refuse(
@@ -87,10 +79,7 @@ fn argument(parameter: &PatType, position: usize) -> Result<Argument> {
             return refuse(ty, "an argument needs a concrete type for its schema");
         }
         _ if position == 0 && is_context(ty) && is_named_like_a_context(&parameter.pat) => {
-            return refuse(
-                ty,
-                "take the context by reference: write `&` before its type",
-            );
+            return refuse(ty, "take the context by reference: write `&` before its type");
         }
         _ => {}
     }
@@ -109,10 +98,7 @@ fn argument(parameter: &PatType, position: usize) -> Result<Argument> {
 
 fn is_context(ty: &Type) -> bool {
     let Type::Path(ty) = ty else { return false };
-    ty.path
-        .segments
-        .last()
-        .is_some_and(|last| CONTEXTS.iter().any(|name| last.ident == name))
+    ty.path.segments.last().is_some_and(|last| CONTEXTS.iter().any(|name| last.ident == name))
 }
 
 /// `action: Action` is most likely the author's own enum.
@@ -131,17 +117,9 @@ fn doc_comment(attributes: &[Attribute]) -> String {
         let Lit::Str(text) = &literal.lit else {
             return None;
         };
-        pair.path
-            .is_ident("doc")
-            .then(|| text.value().trim().to_owned())
+        pair.path.is_ident("doc").then(|| text.value().trim().to_owned())
     };
-    attributes
-        .iter()
-        .filter_map(line)
-        .collect::<Vec<_>>()
-        .join("\n")
-        .trim()
-        .to_owned()
+    attributes.iter().filter_map(line).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 
 fn refuse<T>(tokens: impl ToTokens, message: &str) -> Result<T> {

@@ -19,19 +19,11 @@ use serde_json::{Value, json};
 const PATIENCE: Duration = Duration::from_secs(30);
 
 fn key(id: &str) -> SessionKey {
-    SessionKey {
-        agent: "notes".into(),
-        user: "me".into(),
-        id: id.into(),
-    }
+    SessionKey { agent: "notes".into(), user: "me".into(), id: id.into() }
 }
 
 fn query(filter: Filter) -> Query {
-    Query {
-        agent: "notes".into(),
-        collection: "notes".into(),
-        conditions: filter.into(),
-    }
+    Query { agent: "notes".into(), collection: "notes".into(), conditions: filter.into() }
 }
 
 /// A commit of event `seq` that adds records, whose ids are the receipt's and a number.
@@ -48,10 +40,7 @@ fn adding(seq: u64, receipt: &str, records: Vec<Value>) -> Commit {
     };
     let request = Request {
         id: 1,
-        user: Identity {
-            name: "me".into(),
-            roles: Vec::new(),
-        },
+        user: Identity { name: "me".into(), roles: Vec::new() },
         asked_at: "2026-07-08T09:00+09:00[Asia/Seoul]".parse().unwrap(),
         language: Language::English,
         model: "scripted".into(),
@@ -71,69 +60,31 @@ fn adding(seq: u64, receipt: &str, records: Vec<Value>) -> Commit {
         all_users: false,
         undoes: None,
     };
-    let event = Event {
-        seq,
-        at: Timestamp::UNIX_EPOCH,
-        kind: EventKind::Trimmed { from: 1 },
-    };
-    Commit {
-        events: vec![event],
-        receipt: Some(receipt),
-        ..Commit::default()
-    }
+    let event = Event { seq, at: Timestamp::UNIX_EPOCH, kind: EventKind::Trimmed { from: 1 } };
+    Commit { events: vec![event], receipt: Some(receipt), ..Commit::default() }
 }
 
 async fn holding(records: Vec<Value>) -> Sqlite {
     let store = Sqlite::in_memory().unwrap();
-    store
-        .hold(&key("s"), PATIENCE)
-        .await
-        .unwrap()
-        .commit(adding(1, "r", records))
-        .await
-        .unwrap();
+    store.hold(&key("s"), PATIENCE).await.unwrap().commit(adding(1, "r", records)).await.unwrap();
     store
 }
 
 #[tokio::test]
 async fn a_filter_matches_text_literally_in_any_unicode_form() {
-    let texts = [
-        "100% 달성",
-        "a_b",
-        "axb",
-        "주간 회의",
-        "ＴＥＡＭ Lunch",
-        "it's",
-        r"back\slash",
-    ];
+    let texts = ["100% 달성", "a_b", "axb", "주간 회의", "ＴＥＡＭ Lunch", "it's", r"back\slash"];
     let store = holding(texts.map(|text| json!({"text": text})).into()).await;
     let decomposed = "\u{1112}\u{116c}\u{110b}\u{1174}";
-    let cases = [
-        ("%", 0),
-        ("_", 1),
-        (decomposed, 3),
-        ("team lunch", 4),
-        ("'", 5),
-        ("\\", 6),
-    ];
+    let cases = [("%", 0), ("_", 1), (decomposed, 3), ("team lunch", 4), ("'", 5), ("\\", 6)];
     for (part, expected) in cases {
-        let rows = store
-            .rows(&query(Filter::new().contains("text", part)))
-            .await
-            .unwrap();
+        let rows = store.rows(&query(Filter::new().contains("text", part))).await.unwrap();
         assert_eq!(
-            rows.iter()
-                .map(|row| &row.fields["text"])
-                .collect::<Vec<_>>(),
+            rows.iter().map(|row| &row.fields["text"]).collect::<Vec<_>>(),
             [texts[expected]]
         );
     }
     assert_eq!(
-        store
-            .rows(&query(Filter::new().contains("text", " ")))
-            .await
-            .unwrap()
-            .len(),
+        store.rows(&query(Filter::new().contains("text", " "))).await.unwrap().len(),
         texts.len()
     );
 }
@@ -148,18 +99,12 @@ async fn p5_a_commit_stores_everything_or_nothing() {
         records: vec![RecordRead::new(everything.clone(), false, &[])],
         ..Reads::default()
     };
-    let stale = Commit {
-        reads: saw_nothing,
-        ..adding(2, "x", vec![json!({})])
-    };
+    let stale = Commit { reads: saw_nothing, ..adding(2, "x", vec![json!({})]) };
     assert_eq!(hold.commit(stale).await, Err(StoreError::Stale));
     let mut second_edit_fails = adding(2, "x", vec![json!({}), json!({})]);
     second_edit_fails.receipt.as_mut().unwrap().edits[1].id = "r0".into();
     assert_eq!(hold.commit(second_edit_fails).await, Err(StoreError::Stale));
-    assert_eq!(
-        hold.commit(adding(1, "x", vec![json!({})])).await,
-        Err(StoreError::Busy)
-    );
+    assert_eq!(hold.commit(adding(1, "x", vec![json!({})])).await, Err(StoreError::Busy));
     assert!(hold.commit(adding(2, "r", Vec::new())).await.is_err());
 
     assert_eq!(store.rows(&everything).await.unwrap().len(), 1);
@@ -181,12 +126,7 @@ async fn one_holder_at_a_time_also_across_connections() {
     second.hold(&key("another"), PATIENCE).await.unwrap();
     drop(hold);
     second.hold(&key("s"), PATIENCE).await.unwrap();
-    assert_eq!(
-        std::fs::read_dir(folder.path().join("locks"))
-            .unwrap()
-            .count(),
-        0
-    );
+    assert_eq!(std::fs::read_dir(folder.path().join("locks")).unwrap().count(), 0);
 }
 
 #[test]
@@ -194,10 +134,7 @@ fn stores_that_start_together_migrate_once() {
     let folder = tempfile::tempdir().unwrap();
     std::thread::scope(|scope| {
         let threads = [(); 8].map(|()| scope.spawn(|| Sqlite::open(folder.path()).err()));
-        assert_eq!(
-            threads.map(|thread| thread.join().unwrap()),
-            [const { None }; 8]
-        );
+        assert_eq!(threads.map(|thread| thread.join().unwrap()), [const { None }; 8]);
     });
 }
 
@@ -213,18 +150,11 @@ fn a_newer_foreign_or_damaged_store_is_refused_untouched() {
         drop(Sqlite::open(folder.path()).unwrap());
         let file = folder.path().join("biseo.db");
         match sql {
-            Some(sql) => rusqlite::Connection::open(&file)
-                .unwrap()
-                .execute_batch(sql)
-                .unwrap(),
+            Some(sql) => rusqlite::Connection::open(&file).unwrap().execute_batch(sql).unwrap(),
             None => std::fs::write(&file, "not a database ".repeat(99)).unwrap(),
         }
-        let contents = || {
-            (
-                std::fs::read(&file).unwrap(),
-                std::fs::read_dir(folder.path()).unwrap().count(),
-            )
-        };
+        let contents =
+            || (std::fs::read(&file).unwrap(), std::fs::read_dir(folder.path()).unwrap().count());
         let before = contents();
         let error = Sqlite::open(folder.path()).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");

@@ -20,9 +20,7 @@ impl Clock {
 
     /// A clock that stands still until it is [advanced](Self::advance).
     pub fn fixed(now: Timestamp) -> Self {
-        Self {
-            fixed: Some(Arc::new(Mutex::new(now))),
-        }
+        Self { fixed: Some(Arc::new(Mutex::new(now))) }
     }
 
     /// The present.

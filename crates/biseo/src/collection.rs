@@ -109,8 +109,7 @@ impl Collection {
     where
         F: Future<Output = Result<()>> + Send + 'static,
     {
-        self.rules
-            .push(Arc::new(move |cx, changes| Box::pin(rule(cx, changes))));
+        self.rules.push(Arc::new(move |cx, changes| Box::pin(rule(cx, changes))));
         self
     }
 
@@ -136,8 +135,7 @@ impl Collection {
 
     /// Other names that an imported file may use for a field.
     pub fn aliases<'a>(mut self, field: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
-        self.aliases
-            .extend(names.into_iter().map(|name| (name.into(), field.into())));
+        self.aliases.extend(names.into_iter().map(|name| (name.into(), field.into())));
         self
     }
 
@@ -174,21 +172,14 @@ impl Collection {
                 "a record of {name} must not have a field `id`; the store gives each record one"
             ));
         }
-        let granted = self
-            .access
-            .readers
-            .iter()
-            .chain(&self.access.writers)
-            .filter_map(|grant| match grant {
-                Grant::Field(field) => Some(field),
-                _ => None,
-            });
-        match self
-            .indexes
-            .iter()
-            .chain(granted)
-            .find(|field| !self.has_field(field))
-        {
+        let granted =
+            self.access.readers.iter().chain(&self.access.writers).filter_map(
+                |grant| match grant {
+                    Grant::Field(field) => Some(field),
+                    _ => None,
+                },
+            );
+        match self.indexes.iter().chain(granted).find(|field| !self.has_field(field)) {
             Some(field) => Err(format!("{name} has no field `{field}`")),
             None => Ok(()),
         }
@@ -196,10 +187,7 @@ impl Collection {
 
     /// Fields that follow schema version `from`, in today's version.
     pub(crate) fn upgraded(&self, mut fields: Fields, from: u32) -> Fields {
-        let steps = self
-            .upgrades
-            .get(from.saturating_sub(1) as usize..)
-            .unwrap_or_default();
+        let steps = self.upgrades.get(from.saturating_sub(1) as usize..).unwrap_or_default();
         if steps.is_empty() {
             return fields;
         }
@@ -207,14 +195,14 @@ impl Collection {
         stored_fields(fields)
     }
 
-    /// A row in today's version. A process that is still on an older one may have written it.
-    pub(crate) fn upgraded_row(&self, row: Row) -> Row {
-        let fields = self.upgraded(row.fields, row.schema_version);
-        Row {
-            fields,
-            schema_version: self.schema_version(),
-            ..row
+    /// A row in today's version. Another process may still write older ones, or newer ones already.
+    pub(crate) fn upgraded_row(&self, row: Row) -> Result<Row, Error> {
+        if row.schema_version > self.schema_version() {
+            let name = &self.name;
+            return Err(Error::Store(format!("a newer version of the agent has written to {name}; upgrade this one")));
         }
+        let fields = self.upgraded(row.fields, row.schema_version);
+        Ok(Row { fields, schema_version: self.schema_version(), ..row })
     }
 
     /// Brings the store in line with this definition.
@@ -230,19 +218,14 @@ impl Collection {
             if outdated.is_empty() {
                 return Ok(());
             }
-            let rows: Vec<_> = outdated
-                .into_iter()
-                .map(|row| self.upgraded_row(row))
-                .collect();
+            let rows: Vec<_> = outdated.into_iter().map(|row| self.upgraded_row(row)).collect::<Result<_, _>>()?;
             for row in &rows {
-                self.schema()?
-                    .check(&row.fields.clone().into())
-                    .map_err(|fault| {
-                        let (name, id) = (&self.name, &row.id);
-                        Error::Definition(format!(
-                            "the upgrade of {name} leaves record {id} invalid: {fault}"
-                        ))
-                    })?;
+                self.schema()?.check(&row.fields.clone().into()).map_err(|fault| {
+                    let (name, id) = (&self.name, &row.id);
+                    Error::Definition(format!(
+                        "the upgrade of {name} leaves record {id} invalid: {fault}"
+                    ))
+                })?;
             }
             store.rewrite(&layout, rows).await?;
         }

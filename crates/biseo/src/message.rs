@@ -21,12 +21,7 @@ pub struct Message {
 impl Message {
     /// A message of up to 100,000 characters.
     pub fn new(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            key: None,
-            approved: false,
-            on_text: None,
-        }
+        Self { text: text.into(), key: None, approved: false, on_text: None }
     }
 
     /// An idempotency key. Sending it to the session again gives the first turn's result, and
@@ -53,9 +48,7 @@ impl Message {
         if biseo_core::text::is_blank(&self.text) {
             return Err(Error::Input("the message is empty".into()));
         }
-        self.key
-            .as_deref()
-            .map_or(Ok(()), |key| check_name("request id", key))
+        self.key.as_deref().map_or(Ok(()), |key| check_name("request id", key))
     }
 }
 

@@ -25,21 +25,13 @@ impl Output {
 
     /// A value of a JSON Schema (2020-12). A `$ref` is never fetched.
     pub fn from_schema(schema: Value) -> Self {
-        Self {
-            name: "final_answer".into(),
-            description: "Give the final answer.".into(),
-            schema,
-        }
+        Self { name: "final_answer".into(), description: "Give the final answer.".into(), schema }
     }
 
     /// The name and description under which the model is offered the schema, instead of
     /// `final_answer`. The agent's examples for that name apply.
     pub fn named(self, name: impl Into<String>, description: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            description: description.into(),
-            ..self
-        }
+        Self { name: name.into(), description: description.into(), ..self }
     }
 
     pub(crate) fn compile(self) -> Result<AnswerTool, String> {
@@ -51,23 +43,10 @@ impl Output {
             Some(ty) => ty == "object",
             None => self.schema.get("properties").is_some(),
         };
-        let arguments = if is_object {
-            answer.clone()
-        } else {
-            compile(wrapped(self.schema))?
-        };
-        let spec = ToolSpec::new(
-            self.name,
-            self.description,
-            Effect::Read,
-            arguments.json().clone(),
-        );
-        Ok(AnswerTool {
-            spec,
-            arguments,
-            answer,
-            wrapped: !is_object,
-        })
+        let arguments = if is_object { answer.clone() } else { compile(wrapped(self.schema))? };
+        let spec =
+            ToolSpec::new(self.name, self.description, Effect::Read, arguments.json().clone());
+        Ok(AnswerTool { spec, arguments, answer, wrapped: !is_object })
     }
 }
 
@@ -77,9 +56,7 @@ fn wrapped(mut schema: Value) -> Value {
     if schema.to_string().contains("\"$ref\"")
         && let Some(keywords) = schema.as_object_mut()
     {
-        keywords
-            .entry("$id")
-            .or_insert_with(|| "urn:biseo:answer".into());
+        keywords.entry("$id").or_insert_with(|| "urn:biseo:answer".into());
     }
     json!({
         "type": "object",
@@ -100,10 +77,6 @@ pub(crate) struct AnswerTool {
 impl AnswerTool {
     /// The answer within checked arguments.
     pub fn answer_in(&self, args: &Value) -> Value {
-        if self.wrapped {
-            args["value"].clone()
-        } else {
-            args.clone()
-        }
+        if self.wrapped { args["value"].clone() } else { args.clone() }
     }
 }

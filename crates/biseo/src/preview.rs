@@ -33,17 +33,9 @@ pub struct PreviewRow {
 
 impl Preview {
     pub(crate) fn of(change: &Change, collection: Option<&Collection>, language: Language) -> Self {
-        let wording = Wording {
-            collection,
-            language,
-        };
+        let wording = Wording { collection, language };
         let mut names: Vec<&String> = Vec::new();
-        for name in change
-            .after
-            .iter()
-            .chain(&change.before)
-            .flat_map(Fields::keys)
-        {
+        for name in change.after.iter().chain(&change.before).flat_map(Fields::keys) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -73,17 +65,12 @@ impl Wording<'_> {
     fn label(&self, name: &str) -> String {
         let mut labels = self.collection.iter().flat_map(|it| &it.labels);
         let label = labels.find(|[own, ..]| own == name);
-        label
-            .map_or(name, |[_, korean, english]| {
-                self.language.pick(korean, english)
-            })
-            .to_owned()
+        label.map_or(name, |[_, korean, english]| self.language.pick(korean, english)).to_owned()
     }
 
     fn value(&self, field: &str, value: &Value) -> String {
-        let schema = self
-            .collection
-            .map_or(&Value::Null, |it| &it.json_schema["properties"][field]);
+        let schema =
+            self.collection.map_or(&Value::Null, |it| &it.json_schema["properties"][field]);
         match value {
             Value::String(keyword) if schema.get("enum").is_some() => self.label(keyword),
             Value::String(text)
@@ -94,10 +81,7 @@ impl Wording<'_> {
                     ["월", "화", "수", "목", "금", "토", "일"],
                     ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"],
                 );
-                format!(
-                    "{date} ({})",
-                    names[date.weekday().to_monday_zero_offset() as usize]
-                )
+                format!("{date} ({})", names[date.weekday().to_monday_zero_offset() as usize])
             }
             Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
             other => plain(other),

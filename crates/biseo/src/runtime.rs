@@ -86,21 +86,13 @@ impl RuntimeBuilder {
         for agent in self.agents {
             let agent = agent.load()?;
             for collection in &agent.collections {
-                collection
-                    .declare(&agent.name, &*self.settings.store.0)
-                    .await?;
+                collection.declare(&agent.name, &*self.settings.store.0).await?;
             }
             if let Some(twin) = agents.insert(agent.name.clone(), Arc::new(agent)) {
-                return Err(Error::Definition(format!(
-                    "there are two agents named {}",
-                    twin.name
-                )));
+                return Err(Error::Definition(format!("there are two agents named {}", twin.name)));
             }
         }
-        Ok(Runtime {
-            settings: Arc::new(self.settings),
-            agents: Arc::new(agents),
-        })
+        Ok(Runtime { settings: Arc::new(self.settings), agents: Arc::new(agents) })
     }
 }
 
@@ -114,22 +106,13 @@ impl Runtime {
             read_only: false,
             records_per_session: false,
         };
-        RuntimeBuilder {
-            settings,
-            agents: Vec::new(),
-        }
+        RuntimeBuilder { settings, agents: Vec::new() }
     }
 
     /// The same agents and store with another model.
     pub fn with_model(&self, model: impl Model + 'static) -> Self {
-        let settings = Settings {
-            model: Arc::new(model),
-            ..Settings::clone(&self.settings)
-        };
-        Self {
-            settings: Arc::new(settings),
-            agents: self.agents.clone(),
-        }
+        let settings = Settings { model: Arc::new(model), ..Settings::clone(&self.settings) };
+        Self { settings: Arc::new(settings), agents: self.agents.clone() }
     }
 
     /// The user's session with this id. Two users' `s1` are two sessions.
@@ -137,16 +120,8 @@ impl Runtime {
         self.agent(agent)?;
         check_name("user name", user.name())?;
         check_name("session id", id)?;
-        let key = SessionKey {
-            agent: agent.into(),
-            user: user.name().into(),
-            id: id.into(),
-        };
-        Ok(Session {
-            runtime: self.clone(),
-            user: user.clone(),
-            key,
-        })
+        let key = SessionKey { agent: agent.into(), user: user.name().into(), id: id.into() };
+        Ok(Session { runtime: self.clone(), user: user.clone(), key })
     }
 
     /// A session with a new id.
@@ -158,6 +133,16 @@ impl Runtime {
     pub async fn latest_session(&self, agent: &str, user: &User) -> Result<Option<Session>, Error> {
         let id = self.store().latest_session(agent, user.name()).await?;
         id.map(|id| self.session(agent, user, &id)).transpose()
+    }
+
+    /// The session for a message with an idempotency key that names none: the one in which the
+    /// key was used before, or else `preferred`, or else a new one that every retry also gets.
+    pub async fn session_for_key(&self, agent: &str, user: &User, key: &str, preferred: Option<Session>) -> Result<Session, Error> {
+        match (self.store().keyed_session(agent, user.name(), key).await?, preferred) {
+            (Some(id), _) => self.session(agent, user, &id),
+            (None, Some(preferred)) => Ok(preferred),
+            (None, None) => self.session(agent, user, &biseo_core::id::derive(&[key])),
+        }
     }
 
     /// The user's approvals that wait, oldest first.
@@ -180,15 +165,7 @@ impl Runtime {
 
     /// Says yes. The tool plans again: the same change is committed, and another is asked anew.
     pub async fn approve(&self, user: &User, approval: &str) -> Result<Turn, Error> {
-        self.decide(
-            user,
-            Decision {
-                approval: approval.into(),
-                approve: true,
-                text: None,
-            },
-        )
-        .await
+        self.decide(user, Decision { approval: approval.into(), approve: true, text: None }).await
     }
 
     /// Says no. The model reads the reason with the next message.
@@ -201,11 +178,7 @@ impl Runtime {
         crate::message::check_length(reason.unwrap_or_default())?;
         self.decide(
             user,
-            Decision {
-                approval: approval.into(),
-                approve: false,
-                text: reason.map(Into::into),
-            },
+            Decision { approval: approval.into(), approve: false, text: reason.map(Into::into) },
         )
         .await
     }
@@ -215,9 +188,7 @@ impl Runtime {
         let stored = self.store().receipt(user.name(), receipt).await?;
         let (stored, _) = stored.ok_or_else(|| not_found("receipt", receipt, user))?;
         let driver = Driver::open(self, stored.session).await?;
-        driver
-            .call(user, UNDO, json!(Undo { receipt: stored.id }), true)
-            .await
+        driver.call(user, UNDO, json!(Undo { receipt: stored.id }), true).await
     }
 
     /// The records that the user may read, from all of their sessions, as flat objects with `id`.
@@ -239,11 +210,7 @@ impl Runtime {
         format: Format,
     ) -> Result<Vec<u8>, Error> {
         let rows = self.records(agent, user, collection).await?;
-        Ok(record_file::write(
-            &rows,
-            self.agent(agent)?.collection(collection)?.schema()?,
-            format,
-        ))
+        Ok(record_file::write(&rows, self.agent(agent)?.collection(collection)?.schema()?, format))
     }
 
     /// A change of an agent's record as a person reads it.
@@ -253,22 +220,14 @@ impl Runtime {
         change: &crate::Change,
         language: crate::Language,
     ) -> crate::Preview {
-        let collection = self
-            .agent(agent)
-            .and_then(|agent| agent.collection(&change.collection));
+        let collection = self.agent(agent).and_then(|agent| agent.collection(&change.collection));
         crate::Preview::of(change, collection.ok(), language)
     }
 
     async fn decide(&self, user: &User, decision: Decision) -> Result<Turn, Error> {
-        let stored = self
-            .store()
-            .approval(user.name(), &decision.approval)
-            .await?;
+        let stored = self.store().approval(user.name(), &decision.approval).await?;
         let (stored, _) = stored.ok_or_else(|| not_found("approval", &decision.approval, user))?;
-        Driver::open(self, stored.session)
-            .await?
-            .decide(user, decision)
-            .await
+        Driver::open(self, stored.session).await?.decide(user, decision).await
     }
 
     pub(crate) async fn visible_records(
@@ -289,20 +248,11 @@ impl Runtime {
             collection: name.into(),
             conditions: collection.access.readable(viewer),
         };
-        let rows = self
-            .store()
-            .rows(&query)
-            .await?
-            .into_iter()
-            .map(|row| collection.upgraded_row(row));
-        Ok(rows
-            .map(|row| {
-                [("id".into(), row.id.into())]
-                    .into_iter()
-                    .chain(row.fields)
-                    .collect()
-            })
-            .collect())
+        let flat = |row| {
+            let row = collection.upgraded_row(row)?;
+            Ok([("id".into(), row.id.into())].into_iter().chain(row.fields).collect())
+        };
+        self.store().rows(&query).await?.into_iter().map(flat).collect()
     }
 
     /// An approval ages by the real clock, and also by a fixed clock that has been moved on.
@@ -311,9 +261,8 @@ impl Runtime {
             .clock()
             .fixed_now()
             .map(|now| now.duration_since(approval.request.asked_at.timestamp()));
-        let mut ages = on_calendar
-            .into_iter()
-            .chain([Timestamp::now().duration_since(approval.at)]);
+        let mut ages =
+            on_calendar.into_iter().chain([Timestamp::now().duration_since(approval.at)]);
         ages.any(|age| age.is_positive() && age.unsigned_abs() > limits.approval_time)
     }
 

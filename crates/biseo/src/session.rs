@@ -60,17 +60,12 @@ impl Session {
             rows: file.rows,
             ignored_fields: file.ignored_fields,
         };
-        self.driver()
-            .await?
-            .call(&self.user, IMPORT, json!(import), approved)
-            .await
+        self.driver().await?.call(&self.user, IMPORT, json!(import), approved).await
     }
 
     /// The records that the user sees in this session, as flat objects with `id`.
     pub async fn records(&self, collection: &str) -> Result<Vec<Map<String, Value>>, Error> {
-        self.runtime
-            .visible_records(&self.key.agent, &self.user, Some(self.id()), collection)
-            .await
+        self.runtime.visible_records(&self.key.agent, &self.user, Some(self.id()), collection).await
     }
 
     /// The state that the session's tools see, `user:` and `app:` keys included.
@@ -80,11 +75,7 @@ impl Session {
 
     /// Every step of the session, oldest first.
     pub async fn trace(&self) -> Result<Vec<Step>, Error> {
-        let events = self
-            .runtime
-            .store()
-            .events(&self.key, 1, usize::MAX)
-            .await?;
+        let events = self.runtime.store().events(&self.key, 1, usize::MAX).await?;
         Ok(events.into_iter().map(biseo_core::trace::step).collect())
     }
 
@@ -97,7 +88,5 @@ pub(crate) fn random_id() -> Result<String, Error> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes)
         .map_err(|error| Error::Store(format!("the system gives no random numbers: {error}")))?;
-    Ok(biseo_core::id::derive(&[
-        &u128::from_le_bytes(bytes).to_string()
-    ]))
+    Ok(biseo_core::id::derive(&[&u128::from_le_bytes(bytes).to_string()]))
 }

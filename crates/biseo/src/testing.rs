@@ -46,11 +46,7 @@ impl ScriptedModel {
             tool: tool.into(),
             arguments: args.to_string(),
         };
-        self.plays(Ok(ModelTurn::new(
-            NAME,
-            "",
-            calls.into_iter().map(call).collect(),
-        )))
+        self.plays(Ok(ModelTurn::new(NAME, "", calls.into_iter().map(call).collect())))
     }
 
     /// Adds any reply or failure, such as broken arguments or a turn that was cut off.

@@ -16,15 +16,8 @@ pub struct User {
 impl User {
     /// A user with no roles, in the system's time zone, answered in the language of each message.
     pub fn new(name: impl Into<String>) -> Self {
-        let identity = Identity {
-            name: name.into(),
-            roles: Vec::new(),
-        };
-        Self {
-            identity,
-            zone: None,
-            language: None,
-        }
+        let identity = Identity { name: name.into(), roles: Vec::new() };
+        Self { identity, zone: None, language: None }
     }
 
     /// Adds a role, which collections may grant access to.

@@ -44,38 +44,23 @@ pub async fn extract(
 ) -> Result<Extraction, Error> {
     let save = super::tools::save_schedules();
     let output = Output::of::<Items>().named(&save.spec().name, &save.spec().description);
-    let agent = Agent::new("extract", INSTRUCTION)
-        .output(output)
-        .examples(super::EXAMPLES);
+    let agent = Agent::new("extract", INSTRUCTION).output(output).examples(super::EXAMPLES);
     let builder = Runtime::builder(Store::in_memory()?, model).clock(Clock::fixed(now.timestamp()));
-    let user = User::new("reader")
-        .zone(now.time_zone().clone())
-        .language(language);
-    let Items { items } = builder
-        .agent(agent)
-        .build()
-        .await?
-        .new_session("extract", &user)?
-        .ask(text)
-        .await?;
+    let user = User::new("reader").zone(now.time_zone().clone()).language(language);
+    let Items { items } =
+        builder.agent(agent).build().await?.new_session("extract", &user)?.ask(text).await?;
 
     let request = |item: Item| {
-        let (when, ask) = match item
-            .when()
-            .map(|words| when::resolve(words.as_str(), now))
-            .transpose()
-        {
-            Ok(when) => (when, None),
-            Err(unclear) => (None, Some(unclear.question(language))),
-        };
+        let (when, ask) =
+            match item.when().map(|words| when::resolve(words.as_str(), now)).transpose() {
+                Ok(when) => (when, None),
+                Err(unclear) => (None, Some(unclear.question(language))),
+            };
         Request {
             schedule: item.into_schedule(when.as_ref(), now),
             original_text: text.into(),
             ask,
         }
     };
-    Ok(Extraction {
-        base_date: now.date(),
-        requests: items.into_iter().map(request).collect(),
-    })
+    Ok(Extraction { base_date: now.date(), requests: items.into_iter().map(request).collect() })
 }

@@ -47,8 +47,7 @@ impl Record for Schedule {
 }
 
 fn clock_time<S: Serializer>(time: &Option<Time>, serializer: S) -> Result<S::Ok, S::Error> {
-    time.map(|time| time.strftime("%H:%M").to_string())
-        .serialize(serializer)
+    time.map(|time| time.strftime("%H:%M").to_string()).serialize(serializer)
 }
 
 // What a model fills in for a new schedule. The doc comments are read by the model.
@@ -97,10 +96,9 @@ impl Schedule {
     }
 
     pub fn set_when(&mut self, when: &Resolved, asked_at: &ZonedDateTime) {
-        // A time that is kept stays in the zone that it was given in.
-        if self.start_time != when.time {
-            self.time_zone = when.time.map(|_| asked_at.strftime("%:Q").to_string());
-        }
+        // A schedule that moves stays in its own zone.
+        let zone = self.time_zone.take().unwrap_or_else(|| asked_at.strftime("%:Q").to_string());
+        self.time_zone = when.time.map(|_| zone);
         (self.date, self.start_time) = (Some(when.date), when.time);
         (self.end_date, self.end_time) = (when.end_date, when.end_time);
         self.rrule = when.rrule.clone();
@@ -119,10 +117,8 @@ impl Schedule {
 
     /// "7월 14일(화) 15:00 회의 (민수)", "Fri, Jul 10, 12:00 · team lunch (with Alice)"
     pub fn describe(&self, language: Language, today: Date) -> String {
-        let mut line = self
-            .when()
-            .map(|when| when.describe(language, today) + " · ")
-            .unwrap_or_default();
+        let mut line =
+            self.when().map(|when| when.describe(language, today) + " · ").unwrap_or_default();
         line += match self.kind {
             Kind::Todo => language.pick("[할 일] ", "[to-do] "),
             Kind::Reminder => language.pick("[알림] ", "[reminder] "),
@@ -130,11 +126,7 @@ impl Schedule {
         };
         line += &self.title;
         if !self.members.is_empty() {
-            line += &format!(
-                " ({}{})",
-                language.pick("", "with "),
-                self.members.join(", ")
-            );
+            line += &format!(" ({}{})", language.pick("", "with "), self.members.join(", "));
         }
         line
     }
@@ -174,17 +166,7 @@ pub(super) fn collection() -> Collection {
         .aliases("date", ["start_date", "일자", "시작일"])
         .aliases("start_time", ["time", "시간", "시작 시간", "시작 시각"])
         .aliases("end_time", ["종료 시간", "종료 시각"])
-        .aliases(
-            "members",
-            [
-                "attendees",
-                "attendee",
-                "member",
-                "participants",
-                "멤버",
-                "참가자",
-            ],
-        )
+        .aliases("members", ["attendees", "attendee", "member", "participants", "멤버", "참가자"])
         .on_import(complete_imported)
 }
 
@@ -201,11 +183,7 @@ fn complete_imported(row: &mut Map<String, Value>) {
             .map(Value::from)
             .collect();
     }
-    if row
-        .get("members")
-        .and_then(Value::as_array)
-        .is_some_and(|members| !members.is_empty())
-    {
+    if row.get("members").and_then(Value::as_array).is_some_and(|members| !members.is_empty()) {
         row.insert("kind".into(), json!(Kind::GroupSchedule));
     }
     row.entry("kind").or_insert(json!(Kind::PersonalSchedule));

@@ -17,13 +17,9 @@ impl Search {
         title: Option<String>,
         when: Option<When>,
     ) -> Result<Self> {
-        let mut filter = Filter::new()
-            .id(id)
-            .contains("title", title.as_deref().map(one_line));
-        let period = when
-            .filter(|when| !when.is_blank())
-            .map(|when| cx.period(&when))
-            .transpose()?;
+        let mut filter = Filter::new().id(id).contains("title", title.as_deref().map(one_line));
+        let period =
+            when.filter(|when| !when.is_blank()).map(|when| cx.period(&when)).transpose()?;
         if let Some(period) = &period {
             // The store finds all that may fall in the period; repeats and hours are decided here.
             filter = filter.at_most("date", period.last).any([
@@ -35,10 +31,7 @@ impl Search {
                 filter = filter.has("start_time");
             }
         }
-        Ok(Self {
-            period: period.filter(|_| !filter.is_empty()),
-            filter,
-        })
+        Ok(Self { period: period.filter(|_| !filter.is_empty()), filter })
     }
 
     pub fn has_condition(&self) -> bool {

@@ -44,9 +44,7 @@ pub(super) async fn save_schedules(
     let reply = Reply::say(worded!(language, "저장했어요: {what}", "Saved: {what}"))
         .summary(worded!(language, "일정 저장: {what}", "Save: {what}"))
         .data(json!({"ids": saved.iter().map(|(id, _)| id).collect::<Vec<_>>()}));
-    Ok(saved.iter().fold(reply, |reply, (_, schedule)| {
-        warn_if_past(cx, reply, schedule)
-    }))
+    Ok(saved.iter().fold(reply, |reply, (_, schedule)| warn_if_past(cx, reply, schedule)))
 }
 
 /// List saved schedules, to-dos and reminders. With no arguments, list them all.
@@ -68,25 +66,16 @@ pub(super) async fn list_schedules(
     let total = found.len();
     // When not all fit, the past gives way first.
     let past = found.partition_point(|it| it.date.is_some_and(|date| date < today));
-    let rows: Vec<_> = found
-        .iter()
-        .skip(past.min(total.saturating_sub(MAX_LISTED)))
-        .take(MAX_LISTED)
-        .collect();
+    let rows: Vec<_> =
+        found.iter().skip(past.min(total.saturating_sub(MAX_LISTED))).take(MAX_LISTED).collect();
 
     let heading = match total {
         0 => none.to_owned(),
         1 => worded!(language, "일정이 1건 있어요.", "You have 1 schedule."),
-        _ => worded!(
-            language,
-            "일정이 {total}건 있어요.",
-            "You have {total} schedules."
-        ),
+        _ => worded!(language, "일정이 {total}건 있어요.", "You have {total} schedules."),
     };
-    let lines: String = rows
-        .iter()
-        .map(|it| format!("\n- {}", it.describe(language, today)))
-        .collect();
+    let lines: String =
+        rows.iter().map(|it| format!("\n- {}", it.describe(language, today))).collect();
     let reply = Reply::text(heading + &lines).data(json!({"total": total, "rows": rows}));
     if total <= MAX_LISTED {
         return Ok(reply);
@@ -105,10 +94,7 @@ pub(super) async fn get_schedule(cx: &Read, id: String) -> Result<Reply> {
     let row = cx.records::<Schedule>().get(&id).await?;
     let text = match &row {
         Some(row) => row.describe(cx.language(), cx.asked_at().date()),
-        None => cx
-            .language()
-            .pick("그런 일정은 없어요.", "There is no such schedule.")
-            .to_owned(),
+        None => cx.language().pick("그런 일정은 없어요.", "There is no such schedule.").to_owned(),
     };
     Ok(Reply::text(text).data(json!({"row": row})))
 }
@@ -137,12 +123,7 @@ pub(super) async fn update_schedule(
     let (language, today) = (cx.language(), cx.asked_at().date());
     let old = the_only_one(cx, targets(cx, Search::new(cx, id, title, when)?).await?)?;
     let mut new = old.record.clone();
-    if let Some(title) = set
-        .title
-        .as_deref()
-        .map(one_line)
-        .filter(|title| !title.is_empty())
-    {
+    if let Some(title) = set.title.as_deref().map(one_line).filter(|title| !title.is_empty()) {
         check_title(cx, &title)?;
         new.title = title;
     }
@@ -160,30 +141,14 @@ pub(super) async fn update_schedule(
     ensure!(
         new != old.record,
         "{}",
-        worded!(
-            language,
-            "바뀌는 내용이 없어요: {before}",
-            "That would change nothing: {before}"
-        )
+        worded!(language, "바뀌는 내용이 없어요: {before}", "That would change nothing: {before}")
     );
-    cx.records()
-        .update(Filter::new().id(&old.id), |it: &mut Schedule| {
-            *it = new.clone()
-        })
-        .await?;
+    cx.records().update(Filter::new().id(&old.id), |it: &mut Schedule| *it = new.clone()).await?;
     let reply = Reply::say(worded!(language, "바꿨어요: {after}", "Updated: {after}"))
-        .summary(worded!(
-            language,
-            "일정 변경: {before} → {after}",
-            "Change: {before} → {after}"
-        ))
+        .summary(worded!(language, "일정 변경: {before} → {after}", "Change: {before} → {after}"))
         .data(json!({"id": old.id}));
     let reply = warn_if_repeating(cx, reply, &old);
-    Ok(if new.when() == old.when() {
-        reply
-    } else {
-        warn_if_past(cx, reply, &new)
-    })
+    Ok(if new.when() == old.when() { reply } else { warn_if_past(cx, reply, &new) })
 }
 
 /// Delete the schedules that match an id, a title or a date.
@@ -199,16 +164,12 @@ pub(super) async fn delete_schedules(
     let language = cx.language();
     let found = targets(cx, Search::new(cx, id, title, when)?).await?;
     let ids: Vec<_> = found.iter().map(|it| &it.id).collect();
-    cx.records::<Schedule>()
-        .delete(Filter::new().ids(ids.iter().copied()))
-        .await?;
+    cx.records::<Schedule>().delete(Filter::new().ids(ids.iter().copied())).await?;
     let what = naming(cx, found.iter().map(|it| &it.record));
     let reply = Reply::say(worded!(language, "삭제했어요: {what}", "Deleted: {what}"))
         .summary(worded!(language, "일정 삭제: {what}", "Delete: {what}"))
         .data(json!({"ids": ids}));
-    Ok(found.iter().fold(reply, |reply, schedule| {
-        warn_if_repeating(cx, reply, schedule)
-    }))
+    Ok(found.iter().fold(reply, |reply, schedule| warn_if_repeating(cx, reply, schedule)))
 }
 
 /// The schedules that a change is about: at least one, and never simply all.
@@ -226,10 +187,7 @@ async fn targets(cx: &Read, search: Search) -> Result<Vec<Stored<Schedule>>> {
     ensure!(
         !found.is_empty(),
         "{}",
-        language.pick(
-            "해당하는 일정을 찾지 못했어요.",
-            "I found no such schedule."
-        )
+        language.pick("해당하는 일정을 찾지 못했어요.", "I found no such schedule.")
     );
     Ok(found)
 }
@@ -254,10 +212,7 @@ fn the_only_one(cx: &Read, mut found: Vec<Stored<Schedule>>) -> Result<Stored<Sc
     let choice = |it: &Stored<Schedule>| {
         Choice::new(it.describe(language, cx.asked_at().date()), "id", &*it.id).on(it.when())
     };
-    Err(ToolError::choose(
-        question,
-        found.iter().take(MAX_NAMED).map(choice),
-    ))
+    Err(ToolError::choose(question, found.iter().take(MAX_NAMED).map(choice)))
 }
 
 fn check_title(cx: &Read, title: &str) -> Result<()> {
@@ -276,10 +231,8 @@ fn check_title(cx: &Read, title: &str) -> Result<()> {
 
 fn naming<'a>(cx: &Read, schedules: impl ExactSizeIterator<Item = &'a Schedule>) -> String {
     let (language, more) = (cx.language(), schedules.len().saturating_sub(MAX_NAMED));
-    let named: Vec<_> = schedules
-        .take(MAX_NAMED)
-        .map(|it| it.describe(language, cx.asked_at().date()))
-        .collect();
+    let named: Vec<_> =
+        schedules.take(MAX_NAMED).map(|it| it.describe(language, cx.asked_at().date())).collect();
     let named = named.join("; ");
     if more == 0 {
         named
@@ -298,11 +251,7 @@ fn warn_if_past(cx: &Read, reply: Reply, schedule: &Schedule) -> Reply {
     let title = &schedule.title;
     reply.warning(
         "in_the_past",
-        worded!(
-            cx.language(),
-            "이미 지난 때예요: {title}",
-            "This is in the past: {title}"
-        ),
+        worded!(cx.language(), "이미 지난 때예요: {title}", "This is in the past: {title}"),
     )
 }
 

@@ -31,11 +31,7 @@ pub(super) fn commit(connection: &Connection, key: &SessionKey, commit: &Commit)
         .prepare_cached("UPDATE sessions SET last_seq = ? WHERE key = ?")?
         .execute([to_sql(last.seq), session])?;
 
-    let writer = Writer {
-        connection,
-        key,
-        session,
-    };
+    let writer = Writer { connection, key, session };
     for event in &commit.events {
         writer.append(event, commit.turn_key.as_deref())?;
     }
@@ -45,12 +41,7 @@ pub(super) fn commit(connection: &Connection, key: &SessionKey, commit: &Commit)
     if let Some(approval) = &commit.approval {
         connection
             .prepare_cached("INSERT INTO approvals (id, session, user, body) VALUES (?, ?, ?, ?)")?
-            .execute(params![
-                approval.id,
-                session,
-                key.user,
-                serde_json::to_string(approval)?
-            ])?;
+            .execute(params![approval.id, session, key.user, serde_json::to_string(approval)?])?;
     }
     Ok(())
 }
@@ -63,10 +54,7 @@ fn check_reads(connection: &Connection, key: &SessionKey, reads: &Reads) -> Resu
     }
     if !reads.state.is_empty() {
         let state = sessions::state(connection, key)?;
-        let stored = reads
-            .state
-            .iter()
-            .filter(|(key, _)| StateScope::of(key) != StateScope::Turn);
+        let stored = reads.state.iter().filter(|(key, _)| StateScope::of(key) != StateScope::Turn);
         for (key, seen) in stored {
             if state.get(key).unwrap_or(&Value::Null) != seen {
                 return Err(Error(StoreError::Stale));
@@ -91,10 +79,7 @@ impl Writer<'_> {
     fn append(&self, event: &Event, turn_key: Option<&str>) -> Result<()> {
         let (session, seq, at) = (self.session, to_sql(event.seq), event.at.as_microsecond());
         let body = serde_json::to_string(&event.kind)?;
-        self.execute(
-            "INSERT INTO events VALUES (?, ?, ?, ?)",
-            params![session, seq, at, body],
-        )?;
+        self.execute("INSERT INTO events VALUES (?, ?, ?, ?)", params![session, seq, at, body])?;
         match &event.kind {
             EventKind::Started(start) => {
                 if let Some(key) = turn_key {
@@ -104,21 +89,13 @@ impl Writer<'_> {
                     )?;
                 }
                 if let Input::Message(_) = start.input {
-                    self.execute(
-                        "UPDATE sessions SET wrote_at = ? WHERE key = ?",
-                        [at, session],
-                    )?;
+                    self.execute("UPDATE sessions SET wrote_at = ? WHERE key = ?", [at, session])?;
                 }
             }
             EventKind::Called(called) => {
-                called
-                    .state
-                    .iter()
-                    .try_for_each(|(key, value)| self.set_state(key, value))?;
+                called.state.iter().try_for_each(|(key, value)| self.set_state(key, value))?;
             }
-            EventKind::Decided {
-                approval, verdict, ..
-            } => {
+            EventKind::Decided { approval, verdict, .. } => {
                 let sql = "UPDATE approvals SET verdict = ? WHERE id = ? AND session = ? AND verdict IS NULL";
                 if self.execute(sql, params![plain(&json!(verdict)), approval, session])? != 1 {
                     return Err(Error::failed(format!("approval {approval} is not waiting")));
@@ -158,13 +135,7 @@ impl Writer<'_> {
         // The unique `id` and `undoes` are the last guard against doing or undoing anything twice.
         self.execute(
             "INSERT INTO receipts (id, agent, user, undoes, body) VALUES (?, ?, ?, ?, ?)",
-            params![
-                receipt.id,
-                agent,
-                user,
-                receipt.undoes,
-                serde_json::to_string(receipt)?
-            ],
+            params![receipt.id, agent, user, receipt.undoes, serde_json::to_string(receipt)?],
         )?;
         receipt
             .edits

@@ -15,9 +15,7 @@ impl Error {
     }
 
     pub fn damaged(what: impl std::fmt::Display) -> Self {
-        Self::failed(format!(
-            "the store is damaged ({what}); restore it from a backup"
-        ))
+        Self::failed(format!("the store is damaged ({what}); restore it from a backup"))
     }
 }
 

@@ -35,33 +35,21 @@ pub(super) struct Lock {
 
 impl Locks {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self {
-            folder,
-            queues: Mutex::default(),
-        }
+        Self { folder, queues: Mutex::default() }
     }
 
     pub async fn take(&self, session: &SessionKey, patience: Duration) -> Result<Lock> {
         let wait = async {
             let turn = self.queue(session).lock_owned().await;
             let Some(folder) = &self.folder else {
-                return Ok(Lock {
-                    _file: None,
-                    _turn: turn,
-                });
+                return Ok(Lock { _file: None, _turn: turn });
             };
-            let path = folder.join(biseo_core::id::derive(&[
-                &session.agent,
-                &session.user,
-                &session.id,
-            ]));
+            let path =
+                folder.join(biseo_core::id::derive(&[&session.agent, &session.user, &session.id]));
             loop {
                 match LockFile::try_take(&path) {
                     Ok(Some(file)) => {
-                        return Ok(Lock {
-                            _file: Some(file),
-                            _turn: turn,
-                        });
+                        return Ok(Lock { _file: Some(file), _turn: turn });
                     }
                     Ok(None) => tokio::time::sleep(POLL).await,
                     Err(error) => {
@@ -73,24 +61,16 @@ impl Locks {
                 }
             }
         };
-        tokio::time::timeout(patience, wait)
-            .await
-            .map_err(|_| StoreError::Busy)?
+        tokio::time::timeout(patience, wait).await.map_err(|_| StoreError::Busy)?
     }
 
     fn queue(&self, session: &SessionKey) -> Arc<Queue<()>> {
         let mut queues = self.queues.lock().unwrap_or_else(PoisonError::into_inner);
         if queues.by_session.len() >= queues.sweep_at {
-            queues
-                .by_session
-                .retain(|_, queue| Arc::strong_count(queue) > 1);
+            queues.by_session.retain(|_, queue| Arc::strong_count(queue) > 1);
             queues.sweep_at = 2 * queues.by_session.len() + 64;
         }
-        queues
-            .by_session
-            .entry(session.clone())
-            .or_default()
-            .clone()
+        queues.by_session.entry(session.clone()).or_default().clone()
     }
 }
 
@@ -101,11 +81,7 @@ struct LockFile {
 
 impl LockFile {
     fn try_take(path: &Path) -> io::Result<Option<Self>> {
-        let file = File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(path)?;
+        let file = File::options().create(true).write(true).truncate(false).open(path)?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Ok(None),
@@ -114,10 +90,7 @@ impl LockFile {
         // The last holder may have removed the file between our opening and locking it.
         let locked = Handle::from_file(file)?;
         let still_there = Handle::from_path(path).is_ok_and(|named| named == locked);
-        Ok(still_there.then(|| Self {
-            path: path.to_owned(),
-            _locked: locked,
-        }))
+        Ok(still_there.then(|| Self { path: path.to_owned(), _locked: locked }))
     }
 }
 

@@ -44,11 +44,7 @@ impl Sqlite {
             let reader = Arc::new(Worker::start(open::reader(&file)?, Deferred)?);
             let locks = folder.join("locks");
             make_private_folder(&locks)?;
-            Ok(Self {
-                reader,
-                writer,
-                locks: Locks::new(Some(locks)),
-            })
+            Ok(Self { reader, writer, locks: Locks::new(Some(locks)) })
         };
         open().map_err(|Error(error)| StoreError::Failed(format!("{}: {error}", folder.display())))
     }
@@ -57,11 +53,7 @@ impl Sqlite {
     pub fn in_memory() -> Result<Self> {
         let worker = open::in_memory().and_then(|connection| Worker::start(connection, Immediate));
         let worker = Arc::new(worker.map_err(|Error(error)| error)?);
-        Ok(Self {
-            reader: worker.clone(),
-            writer: worker,
-            locks: Locks::new(None),
-        })
+        Ok(Self { reader: worker.clone(), writer: worker, locks: Locks::new(None) })
     }
 }
 
@@ -77,46 +69,37 @@ fn make_private_folder(folder: &Path) -> error::Result<()> {
 impl Store for Sqlite {
     async fn hold(&self, session: &SessionKey, patience: Duration) -> Result<Box<dyn Hold>> {
         let lock = self.locks.take(session, patience).await?;
-        Ok(Box::new(HeldSession {
-            key: session.clone(),
-            writer: self.writer.clone(),
-            _lock: lock,
-        }))
+        Ok(Box::new(HeldSession { key: session.clone(), writer: self.writer.clone(), _lock: lock }))
     }
 
     async fn events(&self, session: &SessionKey, from: u64, limit: usize) -> Result<Vec<Event>> {
         let session = session.clone();
-        self.reader
-            .run(move |db| sessions::events(db, &session, from, limit))
-            .await
+        self.reader.run(move |db| sessions::events(db, &session, from, limit)).await
     }
 
     async fn window(&self, session: &SessionKey) -> Result<u64> {
         let session = session.clone();
-        self.reader
-            .run(move |db| sessions::window(db, &session))
-            .await
+        self.reader.run(move |db| sessions::window(db, &session)).await
     }
 
     async fn keyed_turn(&self, session: &SessionKey, key: &str) -> Result<Option<u64>> {
         let (session, key) = (session.clone(), key.to_owned());
-        self.reader
-            .run(move |db| sessions::keyed_turn(db, &session, &key))
-            .await
+        self.reader.run(move |db| sessions::keyed_turn(db, &session, &key)).await
+    }
+
+    async fn keyed_session(&self, agent: &str, user: &str, key: &str) -> Result<Option<String>> {
+        let (agent, user, key) = (agent.to_owned(), user.to_owned(), key.to_owned());
+        self.reader.run(move |db| sessions::keyed(db, &agent, &user, &key)).await
     }
 
     async fn latest_session(&self, agent: &str, user: &str) -> Result<Option<String>> {
         let (agent, user) = (agent.to_owned(), user.to_owned());
-        self.reader
-            .run(move |db| sessions::latest(db, &agent, &user))
-            .await
+        self.reader.run(move |db| sessions::latest(db, &agent, &user)).await
     }
 
     async fn state(&self, session: &SessionKey) -> Result<Map<String, Value>> {
         let session = session.clone();
-        self.reader
-            .run(move |db| sessions::state(db, &session))
-            .await
+        self.reader.run(move |db| sessions::state(db, &session)).await
     }
 
     async fn rows(&self, query: &Query) -> Result<Vec<Row>> {
@@ -130,9 +113,7 @@ impl Store for Sqlite {
         id: &str,
     ) -> Result<Option<(StoredApproval, Option<Verdict>)>> {
         let (user, id) = (user.to_owned(), id.to_owned());
-        self.reader
-            .run(move |db| sessions::approval(db, &user, &id))
-            .await
+        self.reader.run(move |db| sessions::approval(db, &user, &id)).await
     }
 
     async fn open_approvals(
@@ -141,16 +122,12 @@ impl Store for Sqlite {
         only: Option<&SessionKey>,
     ) -> Result<Vec<StoredApproval>> {
         let (user, only) = (user.to_owned(), only.cloned());
-        self.reader
-            .run(move |db| sessions::open_approvals(db, &user, only.as_ref()))
-            .await
+        self.reader.run(move |db| sessions::open_approvals(db, &user, only.as_ref())).await
     }
 
     async fn receipt(&self, user: &str, id: &str) -> Result<Option<(StoredReceipt, bool)>> {
         let (user, id) = (user.to_owned(), id.to_owned());
-        self.reader
-            .run(move |db| sessions::receipt(db, &user, &id))
-            .await
+        self.reader.run(move |db| sessions::receipt(db, &user, &id)).await
     }
 
     async fn recent_receipts(
@@ -160,30 +137,20 @@ impl Store for Sqlite {
         limit: usize,
     ) -> Result<Vec<StoredReceipt>> {
         let (agent, user) = (agent.to_owned(), user.to_owned());
-        self.reader
-            .run(move |db| sessions::recent_receipts(db, &agent, &user, limit))
-            .await
+        self.reader.run(move |db| sessions::recent_receipts(db, &agent, &user, limit)).await
     }
 
     async fn declare(&self, layout: &Layout) -> Result<Vec<Row>> {
         let (checked, declared) = (layout.clone(), layout.clone());
-        if self
-            .reader
-            .run(move |db| records::is_declared(db, &checked))
-            .await?
-        {
+        if self.reader.run(move |db| records::is_declared(db, &checked)).await? {
             return Ok(Vec::new());
         }
-        self.writer
-            .run(move |db| records::declare(db, &declared))
-            .await
+        self.writer.run(move |db| records::declare(db, &declared)).await
     }
 
     async fn rewrite(&self, layout: &Layout, rows: Vec<Row>) -> Result<()> {
         let layout = layout.clone();
-        self.writer
-            .run(move |db| records::rewrite(db, &layout, &rows))
-            .await
+        self.writer.run(move |db| records::rewrite(db, &layout, &rows)).await
     }
 }
 
@@ -197,8 +164,6 @@ struct HeldSession {
 impl Hold for HeldSession {
     async fn commit(&self, commit: Commit) -> Result<()> {
         let key = self.key.clone();
-        self.writer
-            .run(move |db| commit::commit(db, &key, &commit))
-            .await
+        self.writer.run(move |db| commit::commit(db, &key, &commit)).await
     }
 }

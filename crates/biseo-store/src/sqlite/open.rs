@@ -83,9 +83,7 @@ fn version(connection: &Connection) -> Result<usize> {
 fn use_write_ahead_log(connection: &Connection) -> Result<()> {
     let started = Instant::now();
     loop {
-        match connection.query_row("PRAGMA journal_mode = WAL", [], |row| {
-            row.get::<_, String>(0)
-        }) {
+        match connection.query_row("PRAGMA journal_mode = WAL", [], |row| row.get::<_, String>(0)) {
             Ok(mode) if mode == "wal" => return Ok(()),
             Ok(_) => return Err(Error::failed("the data folder must be on a local disk")),
             // Two processes that switch a new file at once get this without the usual wait.
@@ -125,11 +123,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let connection = writer(&folder.path().join("biseo.db")).unwrap();
         let settings: (String, i64) = connection
-            .query_row(
-                "SELECT * FROM pragma_journal_mode, pragma_synchronous",
-                [],
-                |row| row.try_into(),
-            )
+            .query_row("SELECT * FROM pragma_journal_mode, pragma_synchronous", [], |row| {
+                row.try_into()
+            })
             .unwrap();
         assert_eq!(settings, ("wal".into(), 2));
     }

@@ -35,23 +35,13 @@ fn select<T>(
         "SELECT {columns} FROM records WHERE agent = ? AND collection = ? AND {conditions}
          ORDER BY +position"
     );
-    connection
-        .prepare_cached(&sql)?
-        .query_and_then(params_from_iter(values), read)?
-        .collect()
+    connection.prepare_cached(&sql)?.query_and_then(params_from_iter(values), read)?.collect()
 }
 
 fn read_row(row: &rusqlite::Row<'_>) -> Result<Row> {
     let (id, owner, session, version, schema_version, fields): (_, _, _, _, _, String) =
         row.try_into()?;
-    Ok(Row {
-        id,
-        owner,
-        session,
-        version,
-        schema_version,
-        fields: serde_json::from_str(&fields)?,
-    })
+    Ok(Row { id, owner, session, version, schema_version, fields: serde_json::from_str(&fields)? })
 }
 
 /// A field's JSON path as an SQL literal. An index serves only the very same expression.
@@ -60,28 +50,19 @@ fn path(field: &str) -> String {
 }
 
 fn all_sql(conditions: &[Condition], values: &mut Vec<Sql>) -> String {
-    joined(
-        conditions.iter().map(|condition| sql(condition, values)),
-        " AND ",
-        "1",
-    )
+    joined(conditions.iter().map(|condition| sql(condition, values)), " AND ", "1")
 }
 
 fn joined(parts: impl Iterator<Item = String>, operator: &str, if_none: &str) -> String {
     let parts: Vec<_> = parts.collect();
-    if parts.is_empty() {
-        if_none.to_owned()
-    } else {
-        format!("({})", parts.join(operator))
-    }
+    if parts.is_empty() { if_none.to_owned() } else { format!("({})", parts.join(operator)) }
 }
 
 fn sql(condition: &Condition, values: &mut Vec<Sql>) -> String {
     let (sql, value) = match condition {
-        Condition::Ids(ids) => (
-            "id IN (SELECT value FROM json_each(?))".into(),
-            json!(ids).to_string().into(),
-        ),
+        Condition::Ids(ids) => {
+            ("id IN (SELECT value FROM json_each(?))".into(), json!(ids).to_string().into())
+        }
         Condition::Owner(user) => ("owner = ?".into(), user.clone().into()),
         Condition::Session(session) => ("session = ?".into(), session.clone().into()),
         Condition::Compare(field, comparison, value) => {
@@ -90,9 +71,7 @@ fn sql(condition: &Condition, values: &mut Vec<Sql>) -> String {
                 Value::Bool(flag) => ("'true', 'false'", (*flag).into()),
                 Value::Number(number) => (
                     "'integer', 'real'",
-                    number
-                        .as_i64()
-                        .map_or_else(|| number.as_f64().into(), Sql::from),
+                    number.as_i64().map_or_else(|| number.as_f64().into(), Sql::from),
                 ),
                 _ => return "0".into(),
             };
@@ -126,11 +105,7 @@ fn sql(condition: &Condition, values: &mut Vec<Sql>) -> String {
         }
         Condition::Has(field) => return format!("fields ->> {} IS NOT NULL", path(field)),
         Condition::Any(groups) => {
-            return joined(
-                groups.iter().map(|group| all_sql(group, values)),
-                " OR ",
-                "0",
-            );
+            return joined(groups.iter().map(|group| all_sql(group, values)), " OR ", "0");
         }
     };
     values.push(value);
@@ -144,14 +119,7 @@ pub(super) fn apply(
     receipt: &str,
     edit: &Edit,
 ) -> Result<()> {
-    let Edit {
-        collection,
-        id,
-        owner,
-        session,
-        schema_version,
-        ..
-    } = edit;
+    let Edit { collection, id, owner, session, schema_version, .. } = edit;
     let after = edit.after.as_ref().map(serde_json::to_string).transpose()?;
     let changed = match (&edit.before, after) {
         (None, Some(after)) => connection
@@ -174,23 +142,12 @@ pub(super) fn apply(
                 "UPDATE records SET version = ?, schema_version = ?, fields = ?
                  WHERE agent = ? AND collection = ? AND id = ?",
             )?
-            .execute(params![
-                receipt,
-                schema_version,
-                after,
-                agent,
-                collection,
-                id
-            ])?,
+            .execute(params![receipt, schema_version, after, agent, collection, id])?,
         (_, None) => connection
             .prepare_cached("DELETE FROM records WHERE agent = ? AND collection = ? AND id = ?")?
             .execute([agent, collection, id])?,
     };
-    if changed == 1 {
-        Ok(())
-    } else {
-        Err(Error(StoreError::Stale))
-    }
+    if changed == 1 { Ok(()) } else { Err(Error(StoreError::Stale)) }
 }
 
 /// Whether the store already matches a layout, which is so at nearly every start.
@@ -200,12 +157,7 @@ pub(super) fn is_declared(connection: &Connection, layout: &Layout) -> Result<bo
         .query_row([&layout.agent, &layout.collection], |row| row.get(0))
         .optional()?;
     if let Some(stored) = stored.filter(|stored| *stored > layout.schema_version) {
-        let Layout {
-            agent,
-            collection,
-            schema_version,
-            ..
-        } = layout;
+        let Layout { agent, collection, schema_version, .. } = layout;
         return Err(Error::failed(format!(
             "{collection} of {agent} is stored in schema version {stored}, but this version of \
              the agent knows only {schema_version}; upgrade the agent"
@@ -226,12 +178,7 @@ fn index_name(field: &str) -> String {
 }
 
 pub(super) fn declare(connection: &Connection, layout: &Layout) -> Result<Vec<Row>> {
-    let Layout {
-        agent,
-        collection,
-        schema_version,
-        indexes,
-    } = layout;
+    let Layout { agent, collection, schema_version, indexes } = layout;
     for field in indexes {
         let (name, path) = (index_name(field), path(field));
         connection.execute_batch(&format!(
@@ -256,26 +203,14 @@ pub(super) fn declare(connection: &Connection, layout: &Layout) -> Result<Vec<Ro
 }
 
 pub(super) fn rewrite(connection: &Connection, layout: &Layout, rows: &[Row]) -> Result<()> {
-    let Layout {
-        agent,
-        collection,
-        schema_version,
-        ..
-    } = layout;
+    let Layout { agent, collection, schema_version, .. } = layout;
     let mut update = connection.prepare(
         "UPDATE records SET schema_version = ?1, fields = ?2
          WHERE agent = ?3 AND collection = ?4 AND id = ?5 AND version = ?6 AND schema_version < ?1",
     )?;
     for row in rows {
         let fields = serde_json::to_string(&row.fields)?;
-        update.execute(params![
-            schema_version,
-            fields,
-            agent,
-            collection,
-            row.id,
-            row.version
-        ])?;
+        update.execute(params![schema_version, fields, agent, collection, row.id, row.version])?;
     }
     Ok(())
 }

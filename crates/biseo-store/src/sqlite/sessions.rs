@@ -32,10 +32,7 @@ fn list<T>(
     params: impl Params,
     read: fn(&rusqlite::Row<'_>) -> Result<T>,
 ) -> Result<Vec<T>> {
-    connection
-        .prepare_cached(sql)?
-        .query_and_then(params, read)?
-        .collect()
+    connection.prepare_cached(sql)?.query_and_then(params, read)?.collect()
 }
 
 pub(super) fn events(
@@ -53,23 +50,15 @@ pub(super) fn events(
         params![key.agent, key.user, key.id, to_sql(from), to_sql(limit)],
         |row| {
             let at = Timestamp::from_microsecond(row.get(1)?).map_err(Error::damaged)?;
-            Ok(Event {
-                seq: seq(row)?,
-                at,
-                kind: body(row, 2)?,
-            })
+            Ok(Event { seq: seq(row)?, at, kind: body(row, 2)? })
         },
     )
 }
 
 pub(super) fn window(connection: &Connection, key: &SessionKey) -> Result<u64> {
-    let mut select = connection.prepare_cached(&format!(
-        "SELECT window FROM sessions WHERE key = {SESSION}"
-    ))?;
-    Ok(select
-        .query_row([&key.agent, &key.user, &key.id], seq)
-        .optional()?
-        .unwrap_or(1))
+    let mut select =
+        connection.prepare_cached(&format!("SELECT window FROM sessions WHERE key = {SESSION}"))?;
+    Ok(select.query_row([&key.agent, &key.user, &key.id], seq).optional()?.unwrap_or(1))
 }
 
 pub(super) fn keyed_turn(
@@ -79,18 +68,19 @@ pub(super) fn keyed_turn(
 ) -> Result<Option<u64>> {
     let sql = format!("SELECT seq FROM turn_keys WHERE session = {SESSION} AND key = ?4");
     let params = params![key.agent, key.user, key.id, turn_key];
-    Ok(connection
-        .prepare_cached(&sql)?
-        .query_row(params, seq)
-        .optional()?)
+    Ok(connection.prepare_cached(&sql)?.query_row(params, seq).optional()?)
+}
+
+pub(super) fn keyed(connection: &Connection, agent: &str, user: &str, key: &str) -> Result<Option<String>> {
+    let sql = "SELECT id FROM sessions JOIN turn_keys ON turn_keys.session = sessions.key
+               WHERE agent = ? AND user = ? AND turn_keys.key = ? ORDER BY sessions.key LIMIT 1";
+    Ok(connection.query_row(sql, [agent, user, key], |row| row.get(0)).optional()?)
 }
 
 pub(super) fn latest(connection: &Connection, agent: &str, user: &str) -> Result<Option<String>> {
     let sql = "SELECT id FROM sessions WHERE agent = ? AND user = ? AND wrote_at IS NOT NULL
                ORDER BY wrote_at DESC LIMIT 1";
-    Ok(connection
-        .query_row(sql, [agent, user], |row| row.get(0))
-        .optional()?)
+    Ok(connection.query_row(sql, [agent, user], |row| row.get(0)).optional()?)
 }
 
 pub(super) fn state(connection: &Connection, key: &SessionKey) -> Result<Map<String, Value>> {
@@ -108,10 +98,7 @@ pub(super) fn approval(
     id: &str,
 ) -> Result<Option<(StoredApproval, Option<Verdict>)>> {
     let sql = "SELECT body, json_quote(verdict) FROM approvals WHERE user = ? AND id = ?";
-    Ok(list(connection, sql, [user, id], |row| {
-        Ok((body(row, 0)?, body(row, 1)?))
-    })?
-    .pop())
+    Ok(list(connection, sql, [user, id], |row| Ok((body(row, 0)?, body(row, 1)?)))?.pop())
 }
 
 pub(super) fn open_approvals(
@@ -126,9 +113,7 @@ pub(super) fn open_approvals(
     let sql = format!(
         "SELECT body FROM approvals WHERE user = ?2 AND session = {SESSION} AND verdict IS NULL ORDER BY rowid"
     );
-    list(connection, &sql, [&key.agent, user, &key.id], |row| {
-        body(row, 0)
-    })
+    list(connection, &sql, [&key.agent, user, &key.id], |row| body(row, 0))
 }
 
 pub(super) fn receipt(
@@ -137,10 +122,7 @@ pub(super) fn receipt(
     id: &str,
 ) -> Result<Option<(StoredReceipt, bool)>> {
     let sql = format!("SELECT body, {UNDONE} FROM receipts WHERE user = ? AND id = ?");
-    Ok(list(connection, &sql, [user, id], |row| {
-        Ok((body(row, 0)?, row.get(1)?))
-    })?
-    .pop())
+    Ok(list(connection, &sql, [user, id], |row| Ok((body(row, 0)?, row.get(1)?)))?.pop())
 }
 
 pub(super) fn recent_receipts(
@@ -152,10 +134,5 @@ pub(super) fn recent_receipts(
     let sql = format!(
         "SELECT body FROM receipts WHERE agent = ? AND user = ? AND NOT {UNDONE} ORDER BY position DESC LIMIT ?"
     );
-    list(
-        connection,
-        &sql,
-        params![agent, user, to_sql(limit)],
-        |row| body(row, 0),
-    )
+    list(connection, &sql, params![agent, user, to_sql(limit)], |row| body(row, 0))
 }

@@ -30,20 +30,14 @@ impl Worker {
         let (jobs, queue) = mpsc::channel::<Job>();
         let serve = move || {
             while let Ok(first) = queue.recv() {
-                let batch = std::iter::once(first)
-                    .chain(queue.try_iter())
-                    .take(MAX_BATCH);
+                let batch = std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH);
                 run_batch(&mut connection, behavior, batch.collect());
             }
         };
-        let thread = std::thread::Builder::new()
-            .name("biseo-sqlite".into())
-            .spawn(serve);
+        let thread = std::thread::Builder::new().name("biseo-sqlite".into()).spawn(serve);
         let thread =
             thread.map_err(|error| Error::failed(format!("cannot start a thread: {error}")))?;
-        Ok(Self {
-            running: Some((jobs, thread)),
-        })
+        Ok(Self { running: Some((jobs, thread)) })
     }
 
     pub async fn run<T: Send + 'static>(
@@ -58,11 +52,7 @@ impl Worker {
             Ok(())
         });
         let (jobs, _) = self.running.as_ref().ok_or_else(stopped)?;
-        jobs.send(Job {
-            work,
-            outcome: outcome_sender,
-        })
-        .map_err(|_| stopped())?;
+        jobs.send(Job { work, outcome: outcome_sender }).map_err(|_| stopped())?;
         outcome.await.map_err(|_| stopped())??;
         value.await.map_err(|_| stopped())
     }

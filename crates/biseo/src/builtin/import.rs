@@ -32,27 +32,16 @@ pub(super) async fn plan(cx: Write, import: Import) -> Result<Reply> {
     let name = &import.collection;
     let (access, viewer) = (&cx.collection(name)?.access, cx.scene.viewer());
     let narrowed = access.scope == Scope::Session || viewer.records_per_session;
-    let home = if narrowed {
-        cx.scene.session.id.as_str()
-    } else {
-        ""
-    };
+    let home = if narrowed { cx.scene.session.id.as_str() } else { "" };
     let incoming = identify(import.rows, &derive(&[cx.user(), home]));
 
-    let ids = incoming
-        .iter()
-        .flat_map(|row| row.given_id.iter().chain([&row.own_id]));
+    let ids = incoming.iter().flat_map(|row| row.given_id.iter().chain([&row.own_id]));
     let stored = cx.rows(name, Filter::new().ids(ids)).await?;
     let stored: HashMap<&str, &Row> = stored.iter().map(|row| (row.id.as_str(), row)).collect();
     let is_anothers = |row: &&Row| access.scope != Scope::Shared && !access.may_write(viewer, row);
 
     let total = incoming.len();
-    for Incoming {
-        fields,
-        given_id,
-        own_id,
-    } in incoming
-    {
+    for Incoming { fields, given_id, own_id } in incoming {
         let may_update = given_id.is_some();
         let id = given_id
             .filter(|id| !stored.get(id.as_str()).is_some_and(is_anothers))
@@ -101,15 +90,9 @@ fn identify(rows: Vec<Fields>, owner: &str) -> Vec<Incoming> {
             derive(&[&content.to_string()])
         });
         // Two equal rows in one file are two records.
-        let copy = copies
-            .entry(identity.clone())
-            .and_modify(|count| *count += 1)
-            .or_insert(0_usize);
-        Incoming {
-            own_id: derive(&[owner, &identity, &copy.to_string()]),
-            fields,
-            given_id,
-        }
+        let copy =
+            copies.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(0_usize);
+        Incoming { own_id: derive(&[owner, &identity, &copy.to_string()]), fields, given_id }
     };
     rows.into_iter().map(identify).collect()
 }

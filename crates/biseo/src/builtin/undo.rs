@@ -22,37 +22,24 @@ pub(super) async fn plan(cx: Write, Undo { receipt }: Undo) -> Result<Reply> {
         return refuse("그런 영수증이 없어요.", "There is no such receipt.");
     };
     if undone {
-        return refuse(
-            "이미 되돌린 변경이에요.",
-            "That change has been undone already.",
-        );
+        return refuse("이미 되돌린 변경이에요.", "That change has been undone already.");
     }
     if !receipt.undoable {
-        return refuse(
-            "이 변경은 되돌릴 수 없어요.",
-            "That change cannot be undone.",
-        );
+        return refuse("이 변경은 되돌릴 수 없어요.", "That change cannot be undone.");
     }
 
     let cx = cx.share(receipt.all_users);
     let mut by_collection = BTreeMap::<_, Vec<_>>::new();
     for edit in &receipt.edits {
-        by_collection
-            .entry(&edit.collection)
-            .or_default()
-            .push(edit);
+        by_collection.entry(&edit.collection).or_default().push(edit);
     }
     for (name, edits) in by_collection {
         let collection = cx.collection(name)?;
-        let rows = cx
-            .rows(name, Filter::new().ids(edits.iter().map(|edit| &edit.id)))
-            .await?;
+        let rows = cx.rows(name, Filter::new().ids(edits.iter().map(|edit| &edit.id))).await?;
         let today: HashMap<_, _> = rows.iter().map(|row| (&row.id, &row.fields)).collect();
         for edit in edits {
             let [before, after] = [&edit.before, &edit.after].map(|fields| {
-                fields
-                    .clone()
-                    .map(|it| collection.upgraded(it, edit.schema_version))
+                fields.clone().map(|it| collection.upgraded(it, edit.schema_version))
             });
             if today.get(&edit.id).copied() != after.as_ref() {
                 return refuse(
@@ -73,10 +60,6 @@ pub(super) async fn plan(cx: Write, Undo { receipt }: Undo) -> Result<Reply> {
     }
     cx.draft().plan.undoes = Some(receipt.id);
     let summary = receipt.summary;
-    Ok(Reply::say(worded!(
-        language,
-        "되돌렸어요: {summary}",
-        "Undone: {summary}"
-    ))
-    .summary(worded!(language, "되돌리기: {summary}", "Undo: {summary}")))
+    Ok(Reply::say(worded!(language, "되돌렸어요: {summary}", "Undone: {summary}"))
+        .summary(worded!(language, "되돌리기: {summary}", "Undo: {summary}")))
 }

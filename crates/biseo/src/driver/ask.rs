@@ -23,16 +23,10 @@ const RECALLED_RECEIPTS: usize = 100;
 impl Driver {
     pub(super) async fn ask_model(&mut self) -> Result<(), Error> {
         let limits = &self.agent.limits;
-        let room = self
-            .runtime
-            .model()
-            .history_tokens()
-            .unwrap_or(usize::MAX)
-            .min(limits.history_tokens);
-        let history = History::of(
-            self.log.visible(),
-            limits.result_chars.min(room.saturating_mul(2)),
-        );
+        let room =
+            self.runtime.model().history_tokens().unwrap_or(usize::MAX).min(limits.history_tokens);
+        let history =
+            History::of(self.log.visible(), limits.result_chars.min(room.saturating_mul(2)));
         // Trimming to half leaves many turns with one prefix. It waits for the start of a turn,
         // since providers want the reasoning of the running turn back.
         let too_long = self.run()?.steps == 0 && history.tokens() > room;
@@ -42,10 +36,8 @@ impl Driver {
         }
         self.log.flush().await?;
 
-        let (shorter, result_trimmed) = (
-            history.trim_point(history.tokens() / 2),
-            history.result_trimmed,
-        );
+        let (shorter, result_trimmed) =
+            (history.trim_point(history.tokens() / 2), history.result_trimmed);
         let request = self.model_request(history)?;
         match self.respond(&request).await {
             Ok(spoken) => {
@@ -72,16 +64,11 @@ impl Driver {
 
     fn model_request(&self, history: History) -> Result<ModelRequest, Error> {
         let asked = self.request()?;
-        let waiting = self
-            .log
-            .waiting
-            .iter()
-            .filter(|it| !it.call.direct)
-            .map(|it| ProposedCall {
-                id: it.id.clone(),
-                tool: it.call.tool.clone(),
-                arguments: it.call.args.to_string(),
-            });
+        let waiting = self.log.waiting.iter().filter(|it| !it.call.direct).map(|it| ProposedCall {
+            id: it.id.clone(),
+            tool: it.call.tool.clone(),
+            arguments: it.call.args.to_string(),
+        });
         let mut request = ModelRequest::new(asked.asked_at.clone());
         request.instruction = self.agent.instruction.clone();
         request.tools = self.agent.specs(asked.read_only);
@@ -128,10 +115,7 @@ impl Driver {
     }
 
     pub(super) fn made_up_call_id(&self, position: usize) -> String {
-        format!(
-            "call_{}",
-            id::derive(&[&self.log.next_seq().to_string(), &position.to_string()])
-        )
+        format!("call_{}", id::derive(&[&self.log.next_seq().to_string(), &position.to_string()]))
     }
 
     pub(super) async fn judge(&mut self, spoken: &ModelTurn) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use biseo_core::event::{Called, Decision, EventKind, Outcome};
+use biseo_core::event::{self, Called, Decision, EventKind, Outcome};
 use biseo_core::guard::Guard;
 use biseo_core::model::ProposedCall;
 use biseo_core::plan::{Plan, StateScope};
@@ -25,6 +25,7 @@ impl Driver {
         let run = self.run()?;
         let guard = Guard {
             offers: self.agent.offers(run.start.request.read_only),
+            answer_tool: self.agent.answer.as_ref().map(|it| it.spec.name.as_str()),
             limits: &self.agent.limits,
             run: &run,
             events: &self.log.events,
@@ -45,9 +46,7 @@ impl Driver {
                 };
                 self.proposal(call, run.start.request.id)
             });
-            let changes = admitted
-                .as_ref()
-                .is_ok_and(|it| it.tool.spec().effect != Effect::Read);
+            let changes = admitted.as_ref().is_ok_and(|it| it.tool.spec().effect != Effect::Read);
             if !changes || batch.is_empty() {
                 batch.push(admitted);
             }
@@ -56,13 +55,9 @@ impl Driver {
             }
         }
 
-        let reads = batch
-            .iter()
-            .flatten()
-            .filter(|it| it.tool.spec().effect == Effect::Read);
-        let mut attempts = try_join_all(reads.map(|it| self.attempt(&it.tool, &it.call)))
-            .await?
-            .into_iter();
+        let reads = batch.iter().flatten().filter(|it| it.tool.spec().effect == Effect::Read);
+        let mut attempts =
+            try_join_all(reads.map(|it| self.attempt(&it.tool, &it.call))).await?.into_iter();
         for admitted in batch {
             match admitted {
                 Ok(proposal) => self.settle(proposal, attempts.next()).await?,
@@ -75,30 +70,22 @@ impl Driver {
     /// The proposal for an admitted call; or its outcome, if it is the structured answer.
     fn proposal(&self, mut call: CheckedCall, request: u64) -> Result<Proposal, Box<Called>> {
         let Some(tool) = self.agent.tool(&call.tool).cloned() else {
-            let answer = self
-                .agent
-                .answer
-                .as_ref()
-                .map(|it| it.answer_in(&call.args));
+            let answer = self.agent.answer.as_ref().map(|it| it.answer_in(&call.args));
             return Err(Box::new(Called::new(
                 call.tool,
                 call.args,
                 Outcome::Answered(answer.unwrap_or_default()),
             )));
         };
-        let same_tool = self
-            .log
-            .waiting
-            .iter()
-            .filter(|it| !it.call.direct && it.call.tool == call.tool);
-        let mut earlier = same_tool.clone().filter(|it| it.request.id != request);
+        let repeated = |id: &str| {
+            event::calls(self.log.turn()).any(|it| matches!(&it.outcome, Outcome::Waiting(again) if again.id == id))
+        };
+        let same_tool =
+            self.log.waiting.iter().filter(|it| !it.call.direct && it.call.tool == call.tool);
+        let mut earlier = same_tool.clone().filter(|it| it.request.id != request && !repeated(&it.id));
         // Of several that wait, nothing says which one is being corrected.
         let corrected = earlier.next().filter(|_| earlier.next().is_none());
-        let basis = match same_tool
-            .clone()
-            .find(|it| it.call.args == call.args)
-            .or(corrected)
-        {
+        let basis = match same_tool.clone().find(|it| it.call.args == call.args).or(corrected) {
             Some(earlier) => {
                 // With the same seed, the same change gets the same ids and is recognised.
                 call.seed = earlier.call.seed.clone();
@@ -111,22 +98,12 @@ impl Driver {
 
     pub(super) async fn run_direct(&mut self, tool: String, args: Value) -> Result<(), Error> {
         let seed = self.run()?.start.seed.clone();
-        let call = CheckedCall {
-            tool,
-            args,
-            seed,
-            direct: true,
-            wordless: true,
-        };
+        let call = CheckedCall { tool, args, seed, direct: true, wordless: true };
         self.settle_if_offered(call, Basis::Fresh).await
     }
 
     pub(super) async fn carry_out(&mut self, decision: Decision) -> Result<(), Error> {
-        let shown = self
-            .log
-            .waiting
-            .iter()
-            .find(|it| it.id == decision.approval);
+        let shown = self.log.waiting.iter().find(|it| it.id == decision.approval);
         let shown = shown.cloned().ok_or_else(broken_log)?;
         let language = self.request()?.language;
         let (verdict, reason) = if !decision.approve {
@@ -134,9 +111,7 @@ impl Driver {
         } else if self.has_expired(&shown) {
             (Verdict::Expired, phrases::expired(language))
         } else {
-            return self
-                .settle_if_offered(shown.call.clone(), Basis::Approved(shown))
-                .await;
+            return self.settle_if_offered(shown.call.clone(), Basis::Approved(shown)).await;
         };
         self.log.push(decided(&shown, verdict));
         self.refuse(shown.call, Check::Approval, reason);
@@ -162,15 +137,11 @@ impl Driver {
         }
         let offers = self.agent.offers(false);
         let offer = offers.iter().find(|offer| offer.spec.name == call.tool)?;
-        offer
-            .schema
-            .check(&call.args)
-            .ok()
-            .and(self.agent.tool(&call.tool).cloned())
+        offer.schema.check(&call.args).ok().and(self.agent.tool(&call.tool).cloned())
     }
 
     fn refuse(&mut self, call: CheckedCall, check: Check, reason: &str) {
-        let called = Called::new(call.tool, call.args, Outcome::refused(check, reason));
+        let called = Called::new(&call.tool, call.shown_args(), Outcome::refused(check, reason));
         self.log.push(EventKind::Called(called));
     }
 
@@ -213,7 +184,7 @@ impl Driver {
             let (events, commit) = proposal.waiting(Plan::default(), &self.occasion()?);
             return Ok(self.log.commit(events, commit).await?);
         }
-        let mut events = proposal.go_ahead();
+        let mut events = proposal.go_ahead(&Plan::default());
         events.push(EventKind::Intended {
             tool: proposal.call.tool.clone(),
             args: proposal.call.args.clone(),
@@ -239,12 +210,10 @@ impl Driver {
 
     /// Keeps the `temp:` keys that the newest call set, if it succeeded.
     fn keep_temp(&mut self, state: serde_json::Map<String, Value>) {
-        let newest = biseo_core::event::calls(self.log.turn()).next_back();
+        let newest = event::calls(self.log.turn()).next_back();
         if newest.is_some_and(|call| matches!(call.outcome, Outcome::Done { .. })) {
             self.temp.extend(
-                state
-                    .into_iter()
-                    .filter(|(key, _)| StateScope::of(key) == StateScope::Turn),
+                state.into_iter().filter(|(key, _)| StateScope::of(key) == StateScope::Turn),
             );
         }
     }

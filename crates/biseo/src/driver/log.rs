@@ -29,24 +29,12 @@ impl Log {
         let window = store.window(&key).await?;
         let events = store.events(&key, window, usize::MAX).await?;
         let waiting = store.open_approvals(&key.user, Some(&key)).await?;
-        Ok(Self {
-            key,
-            events,
-            waiting,
-            window,
-            turn_key: None,
-            unstored: 0,
-            store,
-            hold,
-        })
+        Ok(Self { key, events, waiting, window, turn_key: None, unstored: 0, store, hold })
     }
 
     /// Loads older events too, for a request that began before the window.
     pub async fn reach_back(&mut self, seq: u64) -> Result<()> {
-        let missing = self
-            .events
-            .first()
-            .map_or(0, |first| first.seq.saturating_sub(seq));
+        let missing = self.events.first().map_or(0, |first| first.seq.saturating_sub(seq));
         if missing > 0 {
             let older = self.store.events(&self.key, seq, missing as usize).await?;
             self.events.splice(..0, older);
@@ -75,11 +63,7 @@ impl Log {
             EventKind::Decided { approval, .. } => self.waiting.retain(|it| it.id != *approval),
             _ => {}
         }
-        self.events.push(Event {
-            seq: self.next_seq(),
-            at: Timestamp::now(),
-            kind,
-        });
+        self.events.push(Event { seq: self.next_seq(), at: Timestamp::now(), kind });
         self.unstored += 1;
     }
 
@@ -94,14 +78,9 @@ impl Log {
     /// Stores what has been pushed, then `kinds`, together with `effects`; or else none of it.
     pub async fn commit(&mut self, kinds: Vec<EventKind>, effects: Commit) -> Result<()> {
         let at = Timestamp::now();
-        let pushed = self.events[self.events.len() - self.unstored..]
-            .iter()
-            .cloned();
-        let new = kinds
-            .iter()
-            .cloned()
-            .zip(self.next_seq()..)
-            .map(|(kind, seq)| Event { seq, at, kind });
+        let pushed = self.events[self.events.len() - self.unstored..].iter().cloned();
+        let new =
+            kinds.iter().cloned().zip(self.next_seq()..).map(|(kind, seq)| Event { seq, at, kind });
         let opened = effects.approval.clone();
         let commit = Commit {
             events: pushed.chain(new).collect(),

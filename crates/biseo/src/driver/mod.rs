@@ -2,9 +2,12 @@
 
 mod ask;
 mod calls;
+#[cfg(test)]
+mod crash_tests;
 mod intake;
 mod log;
 mod planning;
+mod recovery;
 mod settlement;
 
 use std::sync::Arc;
@@ -14,13 +17,14 @@ use biseo_core::event::{EventKind, Request};
 use biseo_core::machine::{Halt, Run, Step};
 use biseo_core::store::SessionKey;
 use biseo_core::view;
+use jiff::Timestamp;
 use serde_json::{Map, Value};
 use tokio::time::Instant;
 
 use self::log::Log;
 use crate::agent::LoadedAgent;
 use crate::message::TextListener;
-use crate::{Error, Runtime, Turn};
+use crate::{Error, Runtime, Turn, Warning};
 
 /// Holds one session, from before a turn starts until it has ended.
 pub(crate) struct Driver {
@@ -34,6 +38,10 @@ pub(crate) struct Driver {
     halt: Option<Halt>,
     /// The turn's `temp:` state.
     temp: Map<String, Value>,
+    /// The approvals that the user cannot have seen when they wrote. A plain yes is not for them (P4).
+    unseen: Vec<String>,
+    /// What the next turn has to say about the one before.
+    news: Vec<Warning>,
 }
 
 impl Driver {
@@ -41,12 +49,14 @@ impl Driver {
     pub async fn open(runtime: &Runtime, session: SessionKey) -> Result<Self, Error> {
         let agent = runtime.agent(&session.agent)?.clone();
         // Long enough for the present holder's turn to reach its own limit.
-        let patience = agent
-            .limits
-            .turn_time
-            .saturating_add(Duration::from_secs(30));
+        let patience = agent.limits.turn_time.saturating_add(Duration::from_secs(30));
+        let arrived = Timestamp::now();
+        let log = Log::open(runtime.store().clone(), session, patience).await?;
+        let since_then = log.waiting.iter().filter(|it| (arrived..=Timestamp::now()).contains(&it.at));
         Ok(Self {
-            log: Log::open(runtime.store().clone(), session, patience).await?,
+            unseen: since_then.map(|approval| approval.id.clone()).collect(),
+            news: Vec::new(),
+            log,
             runtime: runtime.clone(),
             on_text: None,
             started: Instant::now(),
@@ -65,10 +75,7 @@ impl Driver {
                 self.halt.get_or_insert(Halt::Time);
             }
             let structured = self.agent.answer.is_some();
-            match self
-                .run()?
-                .next(&self.agent.limits, structured, self.halt.as_ref())
-            {
+            match self.run()?.next(&self.agent.limits, structured, self.halt.as_ref()) {
                 Step::Decide(decision) => self.carry_out(decision).await?,
                 Step::AskModel => self.ask_model().await?,
                 Step::RunCalls(calls) => self.run_calls(&calls).await?,
@@ -88,9 +95,7 @@ impl Driver {
     }
 
     fn request(&self) -> Result<&Request, Error> {
-        Ok(&biseo_core::event::start_of(self.log.turn())
-            .ok_or_else(broken_log)?
-            .request)
+        Ok(&biseo_core::event::start_of(self.log.turn()).ok_or_else(broken_log)?.request)
     }
 
     fn time_left(&self) -> Duration {

@@ -38,10 +38,7 @@ impl Driver {
         let work = plan(tool.clone(), cx.share(tool.all_users), call.args.clone());
         let outcome = isolated(work, self.agent.limits.tool_time.min(self.time_left())).await;
         let plan = std::mem::take(&mut cx.draft().plan);
-        Ok(Attempt {
-            plan,
-            stop: outcome.err().map(|error| *error.0),
-        })
+        Ok(Attempt { plan, stop: outcome.err().map(|error| *error.0) })
     }
 }
 
@@ -59,9 +56,7 @@ async fn isolated(
             Err(ToolError::failed(panic_message(&*error.into_panic())))
         }
         Ok(_) => Err(ToolError::failed("it was cancelled")),
-        Err(_) => Err(ToolError::failed(format!(
-            "it did not finish within {limit:.1?}"
-        ))),
+        Err(_) => Err(ToolError::failed(format!("it did not finish within {limit:.1?}"))),
     }
 }
 
@@ -86,12 +81,5 @@ async fn plan(tool: Tool, cx: Read, args: Value) -> Result<()> {
 /// A rule sees whole records, also those that are hidden from the user.
 fn changes_to(collection: &str, edits: &[Edit]) -> Vec<Change> {
     let own = edits.iter().filter(|edit| edit.collection == collection);
-    own.map(|edit| {
-        Edit {
-            hidden: false,
-            ..edit.clone()
-        }
-        .shown()
-    })
-    .collect()
+    own.map(|edit| Edit { hidden: false, ..edit.clone() }.shown()).collect()
 }

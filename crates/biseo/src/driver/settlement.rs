@@ -7,7 +7,7 @@ use biseo_core::{guard, id, phrases};
 use jiff::Timestamp;
 
 use super::planning::Attempt;
-use crate::{Effect, Limits, Tool, Verdict};
+use crate::{Check, Effect, Limits, Tool, Verdict};
 
 /// A call on its way from the guard to the store.
 pub(super) struct Proposal {
@@ -51,24 +51,17 @@ impl Proposal {
     }
 
     /// The settlement of a read or a write.
-    pub fn settle(&self, Attempt { plan, stop }: Attempt, at: &Occasion<'_>) -> Settlement {
+    pub fn settle(&self, Attempt { mut plan, stop }: Attempt, at: &Occasion<'_>) -> Settlement {
         let shown = match &self.basis {
             Basis::Approved(shown) => Some(shown),
             _ => None,
         };
-        let outdated = || {
-            shown
-                .iter()
-                .map(|it| decided(it, Verdict::Outdated))
-                .collect()
-        };
+        let outdated = || shown.iter().map(|it| decided(it, Verdict::Outdated)).collect();
         match stop {
             // A breakdown may pass, so it leaves the approval open.
             Some(outcome @ Outcome::Broke(_)) => self.stopped(plan, outcome, Vec::new()),
             Some(outcome) => self.stopped(plan, outcome, outdated()),
-            None if shown
-                .is_some_and(|it| it.edits != plan.edits && it.reads == plan.reads.digest()) =>
-            {
+            None if shown.is_some_and(|shown| is_fickle(&plan, shown)) => {
                 let fault = format!(
                     "{} plans a different change on the same data; it must store no time or random \
                      value other than cx.asked_at() and cx.new_id()",
@@ -76,21 +69,26 @@ impl Proposal {
                 );
                 self.stopped(plan, Outcome::Broke(fault), outdated())
             }
-            None if plan.edits.is_empty() => self.done(plan, None, outdated()),
+            None if plan.edits.is_empty() => {
+                let nothing = phrases::nothing_changed(at.request.language);
+                if shown.is_some() {
+                    return self.stopped(plan, Outcome::refused(Check::Tool, nothing.message), outdated());
+                }
+                let meant_to_change = self.tool.spec().effect == Effect::Write && plan.state.is_empty();
+                plan.warnings.extend((meant_to_change && !self.call.direct).then_some(nothing));
+                self.done(plan, None, Vec::new())
+            }
             None if self.must_ask(&plan, at) => self.waiting(plan, at),
             None => {
-                let receipt = self.receipt(&plan, at);
-                self.done(plan, Some(receipt), self.go_ahead())
+                let (receipt, closed) = (self.receipt(&plan, at), self.go_ahead(&plan));
+                self.done(plan, Some(receipt), closed)
             }
         }
     }
 
     /// The settlement of an action that has run. Whatever it read, it has happened.
     pub fn settle_action(&self, Attempt { plan, stop }: Attempt, at: &Occasion<'_>) -> Settlement {
-        let plan = Plan {
-            reads: Reads::default(),
-            ..plan
-        };
+        let plan = Plan { reads: Reads::default(), ..plan };
         match stop {
             // It may have broken after the outside world had changed (P6).
             Some(Outcome::Broke(reason)) => {
@@ -105,11 +103,11 @@ impl Proposal {
     }
 
     /// The events that close the earlier approval when this call takes effect.
-    pub fn go_ahead(&self) -> Vec<EventKind> {
+    pub fn go_ahead(&self, plan: &Plan) -> Vec<EventKind> {
         match &self.basis {
             Basis::Fresh => Vec::new(),
-            Basis::Corrects(earlier) => vec![decided(earlier, Verdict::Replaced)],
-            Basis::Approved(shown) => vec![decided(shown, Verdict::Approved)],
+            Basis::Corrects(earlier) if !self.is_as_shown(plan, earlier) => vec![decided(earlier, Verdict::Replaced)],
+            Basis::Corrects(shown) | Basis::Approved(shown) => vec![decided(shown, Verdict::Approved)],
         }
     }
 
@@ -134,21 +132,12 @@ impl Proposal {
             reads: plan.reads.digest(),
         };
         let (events, commit) = self.stopped(plan, Outcome::Waiting(approval.shown()), closed);
-        (
-            events,
-            Commit {
-                approval: Some(approval),
-                ..commit
-            },
-        )
+        (events, Commit { approval: Some(approval), ..commit })
     }
 
     /// A settlement that stores nothing of the plan.
     pub fn stopped(&self, plan: Plan, outcome: Outcome, mut events: Vec<EventKind>) -> Settlement {
-        events.push(EventKind::Called(Called {
-            dates: plan.dates,
-            ..self.called(outcome)
-        }));
+        events.push(EventKind::Called(Called { dates: plan.dates, ..self.called(outcome) }));
         (events, Commit::default())
     }
 
@@ -158,15 +147,7 @@ impl Proposal {
         receipt: Option<StoredReceipt>,
         mut events: Vec<EventKind>,
     ) -> Settlement {
-        let Plan {
-            result,
-            sentence,
-            warnings,
-            mut state,
-            mut reads,
-            dates,
-            ..
-        } = plan;
+        let Plan { result, sentence, warnings, mut state, mut reads, dates, .. } = plan;
         if receipt.is_none() {
             // A plain read does not have to be repeated because others go on writing.
             reads.records.clear();
@@ -178,28 +159,13 @@ impl Proposal {
             warnings,
             receipt: receipt.as_ref().map(StoredReceipt::shown),
         };
-        events.push(EventKind::Called(Called {
-            dates,
-            state,
-            ..self.called(outcome)
-        }));
-        (
-            events,
-            Commit {
-                reads,
-                receipt,
-                ..Commit::default()
-            },
-        )
+        events.push(EventKind::Called(Called { dates, state, ..self.called(outcome) }));
+        (events, Commit { reads, receipt, ..Commit::default() })
     }
 
     fn called(&self, outcome: Outcome) -> Called {
-        let called = Called::new(&self.call.tool, self.call.args.clone(), outcome);
-        Called {
-            all_users: self.tool.all_users,
-            wordless: self.call.wordless,
-            ..called
-        }
+        let called = Called::new(&self.call.tool, self.call.shown_args(), outcome);
+        Called { all_users: self.tool.all_users, wordless: self.call.wordless, ..called }
     }
 
     /// P4: a yes covers exactly the changes and warnings that were shown.
@@ -224,19 +190,19 @@ impl Proposal {
     }
 
     fn summary(&self, plan: &Plan, at: &Occasion<'_>) -> String {
-        plan.summary
-            .clone()
-            .unwrap_or_else(|| match self.is_action() {
-                true => format!("{} {}", self.call.tool, self.call.args),
-                false => phrases::summary(&plan.edits, at.request.language),
-            })
+        plan.summary.clone().unwrap_or_else(|| match self.is_action() {
+            true => format!("{} {}", self.call.tool, self.call.args),
+            false => phrases::summary(&plan.edits, at.request.language),
+        })
     }
 }
 
+/// Whether a tool planned another change although nothing that it could know has changed.
+fn is_fickle(plan: &Plan, shown: &StoredApproval) -> bool {
+    let upgraded = plan.edits.iter().zip(&shown.edits).any(|(now, then)| now.schema_version != then.schema_version);
+    plan.edits != shown.edits && plan.reads.digest() == shown.reads && !upgraded
+}
+
 pub(super) fn decided(approval: &StoredApproval, verdict: Verdict) -> EventKind {
-    EventKind::Decided {
-        approval: approval.id.clone(),
-        summary: approval.summary.clone(),
-        verdict,
-    }
+    EventKind::Decided { approval: approval.id.clone(), summary: approval.summary.clone(), verdict }
 }

@@ -71,20 +71,12 @@ pub struct Action(Read);
 
 impl Read {
     pub(crate) fn new(scene: Scene, all_users: bool) -> Self {
-        Self {
-            scene: Arc::new(scene),
-            all_users,
-            draft: Arc::default(),
-        }
+        Self { scene: Arc::new(scene), all_users, draft: Arc::default() }
     }
 
     /// Another handle on the same plan.
     pub(crate) fn share(&self, all_users: bool) -> Self {
-        Self {
-            scene: self.scene.clone(),
-            all_users,
-            draft: self.draft.clone(),
-        }
+        Self { scene: self.scene.clone(), all_users, draft: self.draft.clone() }
     }
 
     pub(crate) fn draft(&self) -> MutexGuard<'_, Draft> {
@@ -113,10 +105,7 @@ impl Read {
 
     /// The present, for checking conditions. Do not store it: it differs on approval.
     pub fn now(&self) -> ZonedDateTime {
-        self.scene
-            .clock
-            .now()
-            .to_zoned_datetime(self.asked_at().time_zone().clone())
+        self.scene.clock.now().to_zoned_datetime(self.asked_at().time_zone().clone())
     }
 
     /// The records of `T` that this user may read.
@@ -164,19 +153,13 @@ impl Read {
 
     /// The new date of something that moves. What the words leave out stays as it is.
     pub fn reschedule(&self, when: &When, current: &Resolved) -> Result<Resolved> {
-        self.read_date(
-            when,
-            biseo_when::reschedule(when.as_str(), self.asked_at(), current),
-        )
+        self.read_date(when, biseo_when::reschedule(when.as_str(), self.asked_at(), current))
     }
 
     fn read_date<T: Serialize>(&self, when: &When, reading: Result<T, Unclear>) -> Result<T> {
         let date = reading.map_err(|unclear| {
             let question = Question::open(unclear.question(self.language()));
-            ToolError::asking(Question {
-                unclear_date: Some(when.as_str().into()),
-                ..question
-            })
+            ToolError::asking(Question { unclear_date: Some(when.as_str().into()), ..question })
         })?;
         let reading = DateReading::new(when.as_str(), serde_json::to_value(&date)?);
         self.draft().plan.dates.push(reading);
@@ -264,9 +247,7 @@ impl Context for Action {
 pub(super) fn check_size(what: &str, value: &Value, max_bytes: usize) -> Result<()> {
     if !is_shallow(value) || value.to_string().len() > max_bytes {
         let limit = format!("{} kB and {MAX_DEPTH} levels of nesting", max_bytes >> 10);
-        return Err(ToolError::failed(format!(
-            "{what} is over the limit of {limit}"
-        )));
+        return Err(ToolError::failed(format!("{what} is over the limit of {limit}")));
     }
     Ok(())
 }

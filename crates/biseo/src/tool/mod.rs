@@ -94,6 +94,12 @@ impl Tool {
     }
 }
 
+/// Runs a `#[tool]` that is not async on a thread that may block, so that time limits still fire.
+#[doc(hidden)]
+pub async fn __blocking(body: impl FnOnce() -> Result<Reply> + Send + 'static) -> Result<Reply> {
+    tokio::task::spawn_blocking(body).await?
+}
+
 /// With a `&Write` this compiles:
 ///
 /// ```

@@ -22,22 +22,14 @@ pub struct Records<'a, T, C> {
 
 impl<'a, T, C> Records<'a, T, C> {
     pub(super) fn new(cx: &'a C) -> Self {
-        Self {
-            cx,
-            record: PhantomData,
-        }
+        Self { cx, record: PhantomData }
     }
 }
 
 impl<T: Record> Records<'_, T, Read> {
     /// The records that pass the filter, oldest first.
     pub async fn find(&self, filter: Filter) -> Result<Vec<Stored<T>>> {
-        self.cx
-            .rows(T::COLLECTION, filter)
-            .await?
-            .iter()
-            .map(typed)
-            .collect()
+        self.cx.rows(T::COLLECTION, filter).await?.iter().map(typed).collect()
     }
 
     /// The record with this id, or `None` if there is none that the user may read.
@@ -60,8 +52,7 @@ impl<T: Record> Records<'_, T, Write> {
     /// Stages a new record, and returns its id.
     pub fn insert(&self, record: &T) -> Result<String> {
         let id = self.cx.new_id();
-        self.cx
-            .stage_new(T::COLLECTION, id.clone(), fields(record)?)?;
+        self.cx.stage_new(T::COLLECTION, id.clone(), fields(record)?)?;
         Ok(id)
     }
 
@@ -75,12 +66,7 @@ impl<T: Record> Records<'_, T, Write> {
         let update = |row: &Row| {
             let mut stored = typed(row)?;
             change(&mut stored.record);
-            self.cx.stage(
-                T::COLLECTION,
-                row,
-                Some(&row.fields),
-                Some(fields(&stored.record)?),
-            )?;
+            self.cx.stage(T::COLLECTION, row, Some(&row.fields), Some(fields(&stored.record)?))?;
             Ok(stored)
         };
         self.narrowed(filter).await?.iter().map(update).collect()
@@ -112,19 +98,13 @@ fn typed<T: Record>(row: &Row) -> Result<Stored<T>> {
             row.id
         ))
     })?;
-    Ok(Stored {
-        id: row.id.clone(),
-        record,
-    })
+    Ok(Stored { id: row.id.clone(), record })
 }
 
 fn fields<T: Record>(record: &T) -> Result<Fields> {
     match serde_json::to_value(record)? {
         Value::Object(fields) => Ok(fields),
-        _ => Err(ToolError::failed(format!(
-            "a record of {} must be a struct",
-            T::COLLECTION
-        ))),
+        _ => Err(ToolError::failed(format!("a record of {} must be a struct", T::COLLECTION))),
     }
 }
 
@@ -142,33 +122,19 @@ impl Read {
         let collection = self.collection(name)?;
         let narrowed = !filter.is_empty();
         let mut conditions: Vec<Condition> = filter.into();
-        if let Some(field) = conditions
-            .iter()
-            .flat_map(Condition::fields)
-            .find(|it| !collection.has_field(it))
+        if let Some(field) =
+            conditions.iter().flat_map(Condition::fields).find(|it| !collection.has_field(it))
         {
-            return Err(ToolError::failed(format!(
-                "{name} has no field `{field}` to filter on"
-            )));
+            return Err(ToolError::failed(format!("{name} has no field `{field}` to filter on")));
         }
         if !self.all_users {
             conditions.extend(collection.access.readable(self.scene.viewer()));
         }
-        let query = Query {
-            agent: self.scene.agent.name.clone(),
-            collection: name.into(),
-            conditions,
-        };
+        let query =
+            Query { agent: self.scene.agent.name.clone(), collection: name.into(), conditions };
         let rows = self.scene.store.rows(&query).await?;
-        self.draft()
-            .plan
-            .reads
-            .records
-            .push(RecordRead::new(query, narrowed, &rows));
-        Ok(rows
-            .into_iter()
-            .map(|row| collection.upgraded_row(row))
-            .collect())
+        self.draft().plan.reads.records.push(RecordRead::new(query, narrowed, &rows));
+        rows.into_iter().map(|row| Ok(collection.upgraded_row(row)?)).collect()
     }
 
     /// Stages a record that belongs to this user and session.
@@ -200,9 +166,7 @@ impl Read {
                 phrases::no_access(name, self.language()),
             ));
         }
-        let after = after
-            .map(|fields| checked(collection, fields))
-            .transpose()?;
+        let after = after.map(|fields| checked(collection, fields)).transpose()?;
         if before == after.as_ref() {
             return Ok(());
         }

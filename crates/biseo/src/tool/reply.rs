@@ -20,10 +20,7 @@ impl Reply {
     /// after the commit, so it cannot be false.
     pub fn say(sentence: impl Into<String>) -> Self {
         Self {
-            sentence: Some(Sentence {
-                text: sentence.into(),
-                ends_turn: true,
-            }),
+            sentence: Some(Sentence { text: sentence.into(), ends_turn: true }),
             ..Self::default()
         }
     }
@@ -31,13 +28,7 @@ impl Reply {
     /// Goes back to the model, which words the answer or takes its next step. The text is the
     /// reply when the model writes no prose, as the matcher does not.
     pub fn text(text: impl Into<String>) -> Self {
-        Self {
-            sentence: Some(Sentence {
-                text: text.into(),
-                ends_turn: false,
-            }),
-            ..Self::default()
-        }
+        Self { sentence: Some(Sentence { text: text.into(), ends_turn: false }), ..Self::default() }
     }
 
     /// Adds the result as data, for the model and for programs.

@@ -9,8 +9,7 @@ use crate::desk::*;
 #[tokio::test]
 async fn p4_what_is_committed_is_what_was_shown_even_the_next_day() {
     let desk = Desk::new().await;
-    desk.model
-        .calls("save", json!({"text": "a", "when": "tomorrow at 3pm"}));
+    desk.model.calls("save", json!({"text": "a", "when": "tomorrow at 3pm"}));
     let waiting = desk.say("Note a").await;
     assert_eq!(waiting.status, Status::Waiting);
     assert!(waiting.receipts.is_empty() && desk.notes().await.is_empty());
@@ -19,14 +18,8 @@ async fn p4_what_is_committed_is_what_was_shown_even_the_next_day() {
     desk.clock.advance(SignedDuration::from_hours(24));
     let done = desk.approve(&waiting.approvals[0].id).await;
     assert_eq!(done.receipts[0].changes, waiting.approvals[0].changes);
-    assert_eq!(
-        done.receipts[0].changes[0].after.as_ref().unwrap()["due"],
-        "2026-07-09 15:00:00"
-    );
-    assert_eq!(
-        (done.status, done.reply.as_str()),
-        (Status::Done, "Saved a.")
-    );
+    assert_eq!(done.receipts[0].changes[0].after.as_ref().unwrap()["due"], "2026-07-09 15:00:00");
+    assert_eq!((done.status, done.reply.as_str()), (Status::Done, "Saved a."));
 }
 
 #[tokio::test]
@@ -38,22 +31,14 @@ async fn p4_a_plan_that_has_changed_is_shown_again() {
     desk.stored("me", "a2").await;
 
     let again = desk.approve(&first.id).await;
-    assert_eq!(
-        (again.status, codes(&again)),
-        (Status::Waiting, vec!["approval_outdated"])
-    );
+    assert_eq!((again.status, codes(&again)), (Status::Waiting, vec!["approval_outdated"]));
     assert_eq!(again.approvals[0].changes.len(), 2);
     assert_eq!(desk.notes().await, ["a1", "a2"]);
     assert_eq!(
         desk.runtime.approve(&desk.me, &first.id).await,
         Err(Error::AlreadyDecided(Verdict::Outdated))
     );
-    assert_eq!(
-        desk.approve(&again.approvals[0].id).await.receipts[0]
-            .changes
-            .len(),
-        2
-    );
+    assert_eq!(desk.approve(&again.approvals[0].id).await.receipts[0].changes.len(), 2);
 }
 
 #[tokio::test]
@@ -62,8 +47,7 @@ async fn p4_a_tool_that_plans_differently_on_the_same_data_is_named() {
     #[tool]
     fn fickle(cx: &Write) -> Result<String> {
         static RUNS: AtomicUsize = AtomicUsize::new(0);
-        cx.records()
-            .insert(&note(&RUNS.fetch_add(1, Ordering::Relaxed).to_string()))
+        cx.records().insert(&note(&RUNS.fetch_add(1, Ordering::Relaxed).to_string()))
     }
     let desk = Desk::with(bare_agent().tool(fickle())).await;
     desk.model.calls("fickle", json!({}));
@@ -85,19 +69,9 @@ async fn p5_simultaneous_approvals_commit_once() {
         racers.spawn(async move { runtime.approve(&user("me"), &id).await });
     }
     let outcomes = racers.join_all().await;
+    assert_eq!(outcomes.iter().flatten().map(|turn| turn.receipts.len()).sum::<usize>(), 1);
     assert_eq!(
-        outcomes
-            .iter()
-            .flatten()
-            .map(|turn| turn.receipts.len())
-            .sum::<usize>(),
-        1
-    );
-    assert_eq!(
-        outcomes
-            .iter()
-            .filter(|it| **it == Err(Error::AlreadyDecided(Verdict::Approved)))
-            .count(),
+        outcomes.iter().filter(|it| **it == Err(Error::AlreadyDecided(Verdict::Approved))).count(),
         7
     );
     assert_eq!(desk.notes().await, ["a"]);
@@ -107,15 +81,8 @@ async fn p5_simultaneous_approvals_commit_once() {
 async fn p5_a_rejection_is_final_and_reaches_the_model() {
     let desk = Desk::new().await;
     let id = desk.propose("a").await;
-    let turn = desk
-        .runtime
-        .reject(&desk.me, &id, Some("wrong day"))
-        .await
-        .unwrap();
-    assert_eq!(
-        (turn.status, refusals(&turn)),
-        (Status::Done, vec![Some(Check::Approval)])
-    );
+    let turn = desk.runtime.reject(&desk.me, &id, Some("wrong day")).await.unwrap();
+    assert_eq!((turn.status, refusals(&turn)), (Status::Done, vec![Some(Check::Approval)]));
     assert_eq!(
         desk.runtime.approve(&desk.me, &id).await,
         Err(Error::AlreadyDecided(Verdict::Rejected))
@@ -170,18 +137,10 @@ async fn a_corrected_proposal_replaces_it_and_an_identical_one_reuses_it() {
 async fn a_plain_yes_decides_nothing_while_several_wait() {
     let desk = Desk::new().await;
     desk.stored("me", "old").await;
-    desk.model.calls_all([
-        ("save", json!({"text": "new"})),
-        ("remove", json!({"text": "old"})),
-    ]);
+    desk.model.calls_all([("save", json!({"text": "new"})), ("remove", json!({"text": "old"}))]);
     let waiting = desk.say("Swap them").await;
     let turn = desk.say("yes").await;
-    assert!(
-        waiting
-            .approvals
-            .iter()
-            .all(|approval| turn.reply.contains(&approval.id))
-    );
+    assert!(waiting.approvals.iter().all(|approval| turn.reply.contains(&approval.id)));
     assert_eq!(desk.notes().await, ["old"]);
     desk.approve(&waiting.approvals[0].id).await;
     desk.say("yes").await;
@@ -195,10 +154,7 @@ async fn an_approval_expires() {
     desk.clock.advance(SignedDuration::from_hours(8 * 24));
     assert!(desk.runtime.pending(&desk.me).await.unwrap().is_empty());
     let turn = desk.say("yes").await;
-    assert_eq!(
-        (turn.status, codes(&turn)),
-        (Status::Failed, vec!["approval_expired"])
-    );
+    assert_eq!((turn.status, codes(&turn)), (Status::Failed, vec!["approval_expired"]));
     assert_eq!(
         desk.runtime.approve(&desk.me, &id).await,
         Err(Error::AlreadyDecided(Verdict::Expired))
@@ -217,39 +173,23 @@ async fn an_approval_stays_open_while_its_agent_or_tool_is_missing() {
     ));
     let desk = desk.restart(bare_agent()).await;
     assert_eq!(refusals(&desk.approve(&id).await), [Some(Check::Allowlist)]);
-    assert_eq!(
-        desk.restart(agent())
-            .await
-            .approve(&id)
-            .await
-            .receipts
-            .len(),
-        1
-    );
+    assert_eq!(desk.restart(agent()).await.approve(&id).await.receipts.len(), 1);
 }
 
 #[tokio::test]
 async fn undo_reverses_once_and_only_what_has_not_changed_since() {
     let desk = Desk::new().await;
     let saved = desk.stored("me", "a").await.receipts.remove(0);
-    desk.model
-        .calls("reword", json!({"text": "a", "to": "b"}))
-        .says("All set.");
+    desk.model.calls("reword", json!({"text": "a", "to": "b"})).says("All set.");
     let reworded = desk.order("Reword a").await.receipts.remove(0);
     let undo = async |id: &str| desk.runtime.undo(&desk.me, id).await.unwrap();
 
     assert_eq!(undo(&saved.id).await.status, Status::Failed);
-    assert_eq!(
-        undo(&reworded.id).await.receipts[0].changes[0].after,
-        reworded.changes[0].before
-    );
+    assert_eq!(undo(&reworded.id).await.receipts[0].changes[0].after, reworded.changes[0].before);
     assert_eq!(undo(&reworded.id).await.status, Status::Failed);
     let gone = undo(&saved.id).await;
     assert!(desk.notes().await.is_empty());
-    assert_eq!(
-        undo(&gone.receipts[0].id).await.receipts[0].changes,
-        saved.changes
-    );
+    assert_eq!(undo(&gone.receipts[0].id).await.receipts[0].changes, saved.changes);
 
     desk.model.says("Hello.");
     desk.say("Hello").await;
@@ -261,13 +201,40 @@ async fn undo_reverses_once_and_only_what_has_not_changed_since() {
 async fn a_tool_may_forbid_undo() {
     let desk = Desk::with(bare_agent().tool(save().without_undo())).await;
     let receipt = desk.stored("me", "a").await.receipts.remove(0);
-    assert_eq!(
-        desk.runtime
-            .undo(&desk.me, &receipt.id)
-            .await
-            .unwrap()
-            .status,
-        Status::Failed
-    );
+    assert_eq!(desk.runtime.undo(&desk.me, &receipt.id).await.unwrap().status, Status::Failed);
+    assert_eq!(desk.notes().await, ["a"]);
+}
+
+#[tokio::test]
+async fn p4_a_second_yes_is_not_for_a_plan_that_the_first_one_brought_up() {
+    let desk = Desk::new().await;
+    desk.stored("me", "a1").await;
+    desk.model.calls("remove", json!({"text": "a"}));
+    desk.say("Delete the a's").await;
+    desk.stored("me", "a2").await;
+    let (first, second) = tokio::join!(desk.say("yes"), desk.say("yes"));
+    assert_eq!((second.status, &second.approvals), (Status::Waiting, &first.approvals));
+    assert_eq!(desk.notes().await, ["a1", "a2"]);
+    assert_eq!(desk.say("yes").await.receipts[0].changes.len(), 2);
+}
+
+#[tokio::test]
+async fn p9_a_write_that_finds_nothing_to_change_says_so() {
+    let desk = Desk::new().await;
+    let saved = desk.stored("me", "a").await.receipts.remove(0);
+    desk.model.calls("remove", json!({"text": "z"})).calls("remove", json!({"text": "a"}));
+    assert_eq!(codes(&desk.say("Delete z").await), ["nothing_changed"]);
+    let waiting = desk.say("Delete a").await.approvals.remove(0);
+    desk.runtime.undo(&desk.me, &saved.id).await.unwrap();
+    assert_eq!(desk.approve(&waiting.id).await.status, Status::Failed);
+}
+
+#[tokio::test]
+async fn a_yes_in_advance_to_an_identical_proposal_approves_it() {
+    let desk = Desk::new().await;
+    let id = desk.propose("a").await;
+    desk.model.calls("save", json!({"text": "a"}));
+    assert!(desk.order("Note a").await.warnings.is_empty());
+    assert_eq!(desk.runtime.approve(&desk.me, &id).await, Err(Error::AlreadyDecided(Verdict::Approved)));
     assert_eq!(desk.notes().await, ["a"]);
 }

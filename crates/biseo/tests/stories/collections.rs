@@ -8,10 +8,7 @@ use serde_json::json;
 use crate::desk::*;
 
 fn agent_with(notes: Collection) -> Agent {
-    Agent::new("notes", "")
-        .collection(notes)
-        .tool(save())
-        .tool(remove())
+    Agent::new("notes", "").collection(notes).tool(save()).tool(remove())
 }
 
 async fn at_most_one(cx: Read, changes: Vec<Change>) -> Result<()> {
@@ -31,32 +28,18 @@ async fn p7_a_field_or_a_role_grants_reading_but_not_writing() {
         .reader(Grant::Role("hr".into()));
     let desk = Desk::with(agent_with(notes)).await;
     desk.stored("boss", "private").await;
-    desk.model
-        .calls("save", json!({"text": "shared", "shared_with": "me"}));
-    desk.session_of("boss", "s")
-        .send(yes("Note"))
-        .await
-        .unwrap();
+    desk.model.calls("save", json!({"text": "shared", "shared_with": "me"}));
+    desk.session_of("boss", "s").send(yes("Note")).await.unwrap();
     assert_eq!(desk.notes().await, ["shared"]);
-    assert_eq!(
-        desk.notes_of(&user("kim").role("hr")).await,
-        ["private", "shared"]
-    );
-    desk.model
-        .calls("remove", json!({"text": "shared"}))
-        .says("I can't.");
-    assert_eq!(
-        refusals(&desk.order("Delete it").await),
-        [Some(Check::Access)]
-    );
+    assert_eq!(desk.notes_of(&user("kim").role("hr")).await, ["private", "shared"]);
+    desk.model.calls("remove", json!({"text": "shared"})).says("I can't.");
+    assert_eq!(refusals(&desk.order("Delete it").await), [Some(Check::Access)]);
 }
 
 #[tokio::test]
 async fn p7_a_shared_collection_is_written_only_by_its_writers() {
     let desk = Desk::with(agent_with(
-        Collection::of::<Note>()
-            .scope(Scope::Shared)
-            .writer(Grant::Role("hr".into())),
+        Collection::of::<Note>().scope(Scope::Shared).writer(Grant::Role("hr".into())),
     ))
     .await;
     desk.model
@@ -64,10 +47,7 @@ async fn p7_a_shared_collection_is_written_only_by_its_writers() {
         .says("I can't.")
         .calls("save", json!({"text": "rule"}));
     assert_eq!(refusals(&desk.order("Note").await), [Some(Check::Access)]);
-    let hr = desk
-        .runtime
-        .session("notes", &user("kim").role("hr"), "s")
-        .unwrap();
+    let hr = desk.runtime.session("notes", &user("kim").role("hr"), "s").unwrap();
     hr.send(yes("Note")).await.unwrap();
     assert_eq!(desk.notes().await, ["rule"]);
 }
@@ -77,14 +57,7 @@ async fn session_records_stay_in_their_conversation() {
     let desk = Desk::with(agent_with(Collection::of::<Note>().scope(Scope::Session))).await;
     desk.stored("me", "a").await;
     assert!(desk.session.records("notes").await.unwrap().is_empty());
-    assert_eq!(
-        desk.session_of("me", "setup")
-            .records("notes")
-            .await
-            .unwrap()
-            .len(),
-        1
-    );
+    assert_eq!(desk.session_of("me", "setup").records("notes").await.unwrap().len(), 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -92,9 +65,7 @@ async fn p5_plans_that_race_cannot_break_a_rule_together() {
     let desk = Desk::with(agent_with(Collection::of::<Note>().check(at_most_one))).await;
     let mut turns = tokio::task::JoinSet::new();
     for number in 0..8 {
-        let model = ScriptedModel::new()
-            .calls("save", json!({"text": "a"}))
-            .says("No room.");
+        let model = ScriptedModel::new().calls("save", json!({"text": "a"})).says("No room.");
         let session = desk
             .runtime
             .with_model(model)
@@ -113,19 +84,11 @@ async fn neither_undo_nor_import_gets_around_a_rule() {
     let removed = desk.order("Delete a").await.receipts.remove(0);
     desk.stored("me", "b").await;
     assert_eq!(
-        desk.runtime
-            .undo(&desk.me, &removed.id)
-            .await
-            .unwrap()
-            .reply,
+        desk.runtime.undo(&desk.me, &removed.id).await.unwrap().reply,
         "There is room for one."
     );
     assert_eq!(
-        desk.session
-            .import("notes", b"text\nc", true)
-            .await
-            .unwrap()
-            .status,
+        desk.session.import("notes", b"text\nc", true).await.unwrap().status,
         Status::Failed
     );
     assert_eq!(desk.notes().await, ["b"]);
@@ -136,38 +99,18 @@ async fn an_import_is_previewed_adds_nothing_twice_and_takes_nothing_from_others
     let desk = Desk::new().await;
     let file = b"text,colour\na,red\na,red\nb,";
     let waiting = desk.session.import("notes", file, false).await.unwrap();
-    assert_eq!(
-        (waiting.approvals[0].changes.len(), codes(&waiting)),
-        (3, vec!["ignored_fields"])
-    );
+    assert_eq!((waiting.approvals[0].changes.len(), codes(&waiting)), (3, vec!["ignored_fields"]));
     desk.approve(&waiting.approvals[0].id).await;
-    assert!(
-        desk.session
-            .import("notes", file, true)
-            .await
-            .unwrap()
-            .receipts
-            .is_empty()
-    );
+    assert!(desk.session.import("notes", file, true).await.unwrap().receipts.is_empty());
 
-    let export = desk
-        .runtime
-        .export("notes", &desk.me, "notes", Format::Json)
-        .await
-        .unwrap();
+    let export = desk.runtime.export("notes", &desk.me, "notes", Format::Json).await.unwrap();
     let edited = String::from_utf8(export).unwrap().replace("\"b\"", "\"c\"");
     for _ in 0..2 {
-        desk.session_of("other", "s")
-            .import("notes", edited.as_bytes(), true)
-            .await
-            .unwrap();
+        desk.session_of("other", "s").import("notes", edited.as_bytes(), true).await.unwrap();
     }
     assert_eq!(desk.notes_of(&user("other")).await, ["a", "a", "c"]);
     assert_eq!(desk.notes().await, ["a", "a", "b"]);
-    desk.session
-        .import("notes", edited.as_bytes(), true)
-        .await
-        .unwrap();
+    desk.session.import("notes", edited.as_bytes(), true).await.unwrap();
     assert_eq!(desk.notes().await, ["a", "a", "c"]);
 }
 
@@ -186,24 +129,11 @@ async fn an_upgrade_step_rewrites_records_and_an_older_agent_is_refused() {
         let text = fields.remove("text").unwrap();
         fields.insert("body".into(), text);
     });
-    let desk = desk
-        .restart(Agent::new("notes", "").collection(notes))
-        .await;
+    let desk = desk.restart(Agent::new("notes", "").collection(notes)).await;
     assert_eq!(desk.session.records("notes").await.unwrap()[0]["body"], "a");
-    assert_eq!(
-        desk.runtime
-            .undo(&desk.me, &receipt.id)
-            .await
-            .unwrap()
-            .receipts
-            .len(),
-        1
-    );
+    assert_eq!(desk.runtime.undo(&desk.me, &receipt.id).await.unwrap().receipts.len(), 1);
 
-    let older = Runtime::builder(
-        Store::open(desk.folder.path()).unwrap(),
-        ScriptedModel::new(),
-    );
+    let older = Runtime::builder(Store::open(desk.folder.path()).unwrap(), ScriptedModel::new());
     assert!(
         matches!(older.agent(agent()).build().await, Err(Error::Store(why)) if why.contains("upgrade the agent"))
     );

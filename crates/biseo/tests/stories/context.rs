@@ -11,9 +11,7 @@ async fn p10_history_is_trimmed_in_blocks_and_the_turn_says_so() {
     let desk = Desk::with(agent().limits(limits)).await;
     let mut warned = Vec::new();
     for number in 0..30 {
-        desk.model
-            .calls("find", json!({"text": number.to_string()}))
-            .says("Nothing.");
+        desk.model.calls("find", json!({"text": number.to_string()})).says("Nothing.");
         warned.push(codes(&desk.say(&format!("Question {number}")).await) == ["context_trimmed"]);
     }
     desk.assert_every_call_was_answered();
@@ -25,16 +23,10 @@ async fn p10_history_is_trimmed_in_blocks_and_the_turn_says_so() {
         assert!(request.messages.len() < 60);
     }
     // Between trims each request only adds to the one before, so prompt caches hit.
-    let trims = requests
-        .windows(2)
-        .filter(|pair| !pair[1].messages.starts_with(&pair[0].messages))
-        .count();
+    let trims =
+        requests.windows(2).filter(|pair| !pair[1].messages.starts_with(&pair[0].messages)).count();
     assert!((1..8).contains(&trims), "{trims}");
-    assert!(
-        json!(desk.session.trace().await.unwrap())
-            .to_string()
-            .contains("Question 0")
-    );
+    assert!(json!(desk.session.trace().await.unwrap()).to_string().contains("Question 0"));
 }
 
 #[tokio::test]
@@ -61,9 +53,7 @@ async fn p10_an_overflow_trims_drops_bound_reasoning_and_asks_again() {
         desk.say("Hello").await;
     }
     assert!(desk.last_prompt().contains("signature"));
-    desk.model
-        .plays(Err(ModelError::ContextOverflow))
-        .says("Hello again.");
+    desk.model.plays(Err(ModelError::ContextOverflow)).says("Hello again.");
     assert_eq!(codes(&desk.say("Hello").await), ["context_trimmed"]);
     assert!(desk.last_prompt().contains("Hello.") && !desk.last_prompt().contains("signature"));
 }
@@ -73,10 +63,7 @@ async fn p10_a_turn_that_cannot_fit_fails_and_says_so() {
     let desk = Desk::new().await;
     desk.model.plays(Err(ModelError::ContextOverflow));
     let turn = desk.say("Hello").await;
-    assert_eq!(
-        (turn.status, codes(&turn)),
-        (Status::Failed, vec!["context_overflow"])
-    );
+    assert_eq!((turn.status, codes(&turn)), (Status::Failed, vec!["context_overflow"]));
 }
 
 #[tokio::test]

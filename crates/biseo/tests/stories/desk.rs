@@ -24,11 +24,7 @@ impl Record for Note {
 }
 
 pub fn note(text: &str) -> Note {
-    Note {
-        text: text.into(),
-        due: None,
-        shared_with: None,
-    }
+    Note { text: text.into(), due: None, shared_with: None }
 }
 
 /// Save a note.
@@ -42,39 +38,27 @@ pub fn save(
     ensure!(text != "forbidden", "That cannot be noted.");
     let due = when.map(|when| cx.resolve(&when)).transpose()?;
     let due = due.map(|due| format!("{} {}", due.date, due.time.unwrap_or_default()));
-    cx.records().insert(&Note {
-        text: text.clone(),
-        due,
-        shared_with,
-    })?;
+    cx.records().insert(&Note { text: text.clone(), due, shared_with })?;
     Ok(Reply::say(format!("Saved {text}.")))
 }
 
 /// Find notes.
 #[tool]
 pub async fn find(cx: &Read, text: Option<String>) -> Result<Vec<Stored<Note>>> {
-    cx.records()
-        .find(Filter::new().contains("text", text))
-        .await
+    cx.records().find(Filter::new().contains("text", text)).await
 }
 
 /// Reword notes.
 #[tool]
 pub async fn reword(cx: &Write, text: Option<String>, to: String) -> Result<usize> {
     let change = |note: &mut Note| note.text = to.clone();
-    Ok(cx
-        .records()
-        .update(Filter::new().contains("text", text), change)
-        .await?
-        .len())
+    Ok(cx.records().update(Filter::new().contains("text", text), change).await?.len())
 }
 
 /// Delete notes.
 #[tool]
 pub async fn remove(cx: &Write, id: Option<String>, text: Option<String>) -> Result<Reply> {
-    cx.records::<Note>()
-        .delete(Filter::new().id(id).contains("text", text))
-        .await?;
+    cx.records::<Note>().delete(Filter::new().id(id).contains("text", text)).await?;
     Ok(Reply::say("Finished."))
 }
 
@@ -83,11 +67,7 @@ pub fn bare_agent() -> Agent {
 }
 
 pub fn agent() -> Agent {
-    bare_agent()
-        .tool(save())
-        .tool(find())
-        .tool(reword())
-        .tool(remove())
+    bare_agent().tool(save()).tool(find()).tool(reword()).tool(remove())
 }
 
 pub fn user(name: &str) -> User {
@@ -116,32 +96,14 @@ impl Desk {
     async fn open(agent: Agent, folder: TempDir, clock: Clock) -> Self {
         let (model, me) = (ScriptedModel::new(), user("me"));
         let builder = Runtime::builder(Store::open(folder.path()).unwrap(), model.clone());
-        let runtime = builder
-            .clock(clock.clone())
-            .agent(agent)
-            .build()
-            .await
-            .unwrap();
+        let runtime = builder.clock(clock.clone()).agent(agent).build().await.unwrap();
         let session = runtime.session("notes", &me, "s1").unwrap();
-        Self {
-            model,
-            clock,
-            runtime,
-            me,
-            session,
-            folder,
-        }
+        Self { model, clock, runtime, me, session, folder }
     }
 
     /// The same folder in a new runtime, as after a restart.
     pub async fn restart(self, agent: Agent) -> Self {
-        let Self {
-            folder,
-            clock,
-            runtime,
-            session,
-            ..
-        } = self;
+        let Self { folder, clock, runtime, session, .. } = self;
         drop((runtime, session));
         Self::open(agent, folder, clock).await
     }
@@ -168,10 +130,7 @@ impl Desk {
     /// Stores a note from another session of `name`.
     pub async fn stored(&self, name: &str, text: &str) -> Turn {
         self.model.calls("save", json!({"text": text}));
-        self.session_of(name, "setup")
-            .send(yes("Note this"))
-            .await
-            .unwrap()
+        self.session_of(name, "setup").send(yes("Note this")).await.unwrap()
     }
 
     pub async fn approve(&self, id: &str) -> Turn {
@@ -184,10 +143,7 @@ impl Desk {
 
     pub async fn notes_of(&self, user: &User) -> Vec<String> {
         let notes = self.runtime.records("notes", user, "notes").await.unwrap();
-        notes
-            .iter()
-            .map(|note| note["text"].as_str().unwrap().to_owned())
-            .collect()
+        notes.iter().map(|note| note["text"].as_str().unwrap().to_owned()).collect()
     }
 
     /// What the model was last sent, as one text.
@@ -220,10 +176,7 @@ pub fn yes(text: &str) -> Message {
 }
 
 pub fn codes(turn: &Turn) -> Vec<&str> {
-    turn.warnings
-        .iter()
-        .map(|warning| warning.code.as_str())
-        .collect()
+    turn.warnings.iter().map(|warning| warning.code.as_str()).collect()
 }
 
 pub fn refusals(turn: &Turn) -> Vec<Option<biseo::Check>> {

@@ -30,10 +30,7 @@ async fn p1_arguments_must_pass_the_schema_and_the_model_may_try_again() {
         .calls("save", json!({"text": "a", "user": "boss"}));
     desk.model.calls("save", json!({"text": "a"}));
     let turn = desk.order("Note a").await;
-    assert_eq!(
-        refusals(&turn),
-        [Some(Check::Schema), Some(Check::Schema), None]
-    );
+    assert_eq!(refusals(&turn), [Some(Check::Schema), Some(Check::Schema), None]);
     assert!(turn.calls[1].reason.as_ref().unwrap().contains("user"));
     assert_eq!(desk.notes().await, ["a"]);
 }
@@ -41,11 +38,8 @@ async fn p1_arguments_must_pass_the_schema_and_the_model_may_try_again() {
 #[tokio::test]
 async fn p1_no_call_of_a_cut_off_reply_runs() {
     let desk = Desk::new().await;
-    let call = ProposedCall {
-        id: "c".into(),
-        tool: "save".into(),
-        arguments: r#"{"text": "a"}"#.into(),
-    };
+    let call =
+        ProposedCall { id: "c".into(), tool: "save".into(), arguments: r#"{"text": "a"}"#.into() };
     let mut cut = ModelTurn::new("scripted", "", vec![call]);
     cut.finish = Finish::CutOff;
     desk.model.plays(Ok(cut)).says("Sorry.");
@@ -58,27 +52,12 @@ async fn p1_read_only_offers_and_runs_no_write() {
     let desk = Desk::new().await;
     let waiting = desk.propose("a").await;
     let builder = Runtime::builder(Store::open(desk.folder.path()).unwrap(), desk.model.clone());
-    let runtime = builder
-        .agent(agent())
-        .read_only(true)
-        .build()
-        .await
-        .unwrap();
-    desk.model
-        .calls("save", json!({"text": "b"}))
-        .says("I can't.");
-    let turn = runtime
-        .session("notes", &desk.me, "s2")
-        .unwrap()
-        .send(yes("Note b"))
-        .await
-        .unwrap();
+    let runtime = builder.agent(agent()).read_only(true).build().await.unwrap();
+    desk.model.calls("save", json!({"text": "b"})).says("I can't.");
+    let turn = runtime.session("notes", &desk.me, "s2").unwrap().send(yes("Note b")).await.unwrap();
     assert_eq!(refusals(&turn), [Some(Check::Allowlist)]);
     assert_eq!(desk.model.requests()[1].tools.len(), 1);
-    assert_eq!(
-        runtime.approve(&desk.me, &waiting).await.unwrap().status,
-        Status::Failed
-    );
+    assert_eq!(runtime.approve(&desk.me, &waiting).await.unwrap().status, Status::Failed);
     assert!(desk.notes().await.is_empty());
     assert_eq!(desk.approve(&waiting).await.receipts.len(), 1);
 }
@@ -97,18 +76,11 @@ async fn p2_a_read_tool_leaves_no_change_and_no_receipt() {
 #[tokio::test]
 async fn p3_a_write_takes_effect_once_per_request() {
     let desk = Desk::new().await;
-    desk.model.calls_all([
-        ("save", json!({"text": "a"})),
-        ("save", json!({"text": "a"})),
-    ]);
-    desk.model
-        .calls("save", json!({"text": "b"}))
-        .says("That is all.");
+    desk.model.calls_all([("save", json!({"text": "a"})), ("save", json!({"text": "a"}))]);
+    desk.model.calls("save", json!({"text": "b"})).says("That is all.");
     let turn = desk.order("Note a").await;
-    assert_eq!(
-        refusals(&turn),
-        [None, Some(Check::Budget), Some(Check::Budget)]
-    );
+    assert_eq!(refusals(&turn), [None, Some(Check::Budget), Some(Check::Budget)]);
+    assert_eq!(codes(&turn), ["call_not_run"]);
     desk.model.calls("save", json!({"text": "c"}));
     desk.order("Note c").await;
     assert_eq!(desk.notes().await, ["a", "c"]);
@@ -121,9 +93,7 @@ async fn p3_the_budget_lasts_through_an_approval_and_a_restart() {
     desk.model.calls("reword", json!({"text": "a", "to": "b"}));
     let waiting = desk.say("Reword a").await;
     let desk = desk.restart(agent()).await;
-    desk.model
-        .calls("reword", json!({"text": "b", "to": "c"}))
-        .says("That is all.");
+    desk.model.calls("reword", json!({"text": "b", "to": "c"})).says("That is all.");
     let turn = desk.approve(&waiting.approvals[0].id).await;
     assert_eq!(refusals(&turn), [None, Some(Check::Budget)]);
     assert_eq!(desk.notes().await, ["b"]);
@@ -136,10 +106,7 @@ async fn p3_a_refusal_spends_nothing_and_an_agent_may_raise_the_limit() {
         .calls_all(["forbidden", "a", "b", "c"].map(|text| ("save", json!({"text": text}))))
         .says("Two wait.");
     let turn = desk.say("Note these").await;
-    assert_eq!(
-        refusals(&turn),
-        [Some(Check::Tool), None, None, Some(Check::Budget)]
-    );
+    assert_eq!(refusals(&turn), [Some(Check::Tool), None, None, Some(Check::Budget)]);
     assert_eq!((turn.status, turn.approvals.len()), (Status::Waiting, 2));
 }
 
@@ -151,27 +118,19 @@ async fn p3_the_answer_to_a_question_continues_the_request() {
         ("remove", json!({"text": "old"})),
         ("save", json!({"text": "run", "when": "내일 8시"})),
     ]);
-    assert_eq!(
-        refusals(&desk.order("지우고, 내일 8시 운동").await),
-        [None, Some(Check::Question)]
-    );
+    assert_eq!(refusals(&desk.order("지우고, 내일 8시 운동").await), [None, Some(Check::Question)]);
     desk.model.calls_all([
         ("remove", json!({"text": "x"})),
         ("save", json!({"text": "run", "when": "내일 20시"})),
     ]);
     desk.model.says("끝났어요.");
-    assert_eq!(
-        refusals(&desk.order("해 지고 나서").await),
-        [Some(Check::Budget), None]
-    );
+    assert_eq!(refusals(&desk.order("해 지고 나서").await), [Some(Check::Budget), None]);
 }
 
 #[tokio::test]
 async fn p7_a_tool_sees_and_changes_only_its_users_records() {
     let desk = Desk::new().await;
-    let theirs = desk.stored("boss", "secret").await.receipts[0].changes[0]
-        .id
-        .clone();
+    let theirs = desk.stored("boss", "secret").await.receipts[0].changes[0].id.clone();
     desk.model.calls_all([
         ("find", json!({})),
         ("remove", json!({"id": theirs})),
@@ -195,18 +154,8 @@ async fn p7_sessions_approvals_and_receipts_of_others_look_missing() {
         desk.runtime.reject(&other, &approval, None).await,
         desk.runtime.undo(&other, &receipt).await,
     ];
-    assert!(
-        outcomes
-            .iter()
-            .all(|it| matches!(it, Err(biseo::Error::NotFound(_))))
-    );
-    assert!(
-        desk.session_of("other", "s1")
-            .trace()
-            .await
-            .unwrap()
-            .is_empty()
-    );
+    assert!(outcomes.iter().all(|it| matches!(it, Err(biseo::Error::NotFound(_)))));
+    assert!(desk.session_of("other", "s1").trace().await.unwrap().is_empty());
     assert!(desk.runtime.pending(&other).await.unwrap().is_empty());
     assert_eq!(desk.notes().await, ["a"]);
 }
@@ -223,10 +172,7 @@ async fn p7_wider_access_is_declared_traced_and_hidden_in_previews() {
     let seen = json!([waiting, done, desk.session.trace().await.unwrap()]).to_string();
     assert!(seen.contains(r#""all_users":true"#) && !seen.contains("secret"));
 
-    desk.runtime
-        .undo(&desk.me, &done.receipts[0].id)
-        .await
-        .unwrap();
+    desk.runtime.undo(&desk.me, &done.receipts[0].id).await.unwrap();
     assert_eq!(desk.notes_of(&user("boss")).await, ["secret plan"]);
 }
 
@@ -255,9 +201,7 @@ async fn p8_a_loop_over_everything_is_no_condition_either() {
     #[tool]
     async fn wipe(cx: &Write) -> Result<()> {
         for note in Read::records::<Note>(cx).find(Filter::new()).await? {
-            cx.records::<Note>()
-                .delete(Filter::new().id(note.id))
-                .await?;
+            cx.records::<Note>().delete(Filter::new().id(note.id)).await?;
         }
         Ok(())
     }
@@ -265,10 +209,7 @@ async fn p8_a_loop_over_everything_is_no_condition_either() {
     desk.stored("me", "a").await;
     desk.stored("me", "b").await;
     desk.model.calls("wipe", json!({})).says("I can't.");
-    assert_eq!(
-        refusals(&desk.order("Wipe").await),
-        [Some(Check::NoCondition)]
-    );
+    assert_eq!(refusals(&desk.order("Wipe").await), [Some(Check::NoCondition)]);
     assert_eq!(desk.notes().await, ["a", "b"]);
 }
 
@@ -276,23 +217,14 @@ async fn p8_a_loop_over_everything_is_no_condition_either() {
 async fn p8_many_records_are_confirmed_even_where_one_is_not() {
     let mut limits = Limits::default();
     limits.unconfirmed_records = 1;
-    let desk = Desk::with(
-        bare_agent()
-            .tool(save())
-            .tool(remove().without_confirmation())
-            .limits(limits),
-    )
-    .await;
+    let desk =
+        Desk::with(bare_agent().tool(save()).tool(remove().without_confirmation()).limits(limits))
+            .await;
     for text in ["a1", "a2", "b"] {
         desk.stored("me", text).await;
     }
-    desk.model
-        .calls("remove", json!({"text": "b"}))
-        .calls("remove", json!({"text": "a"}));
+    desk.model.calls("remove", json!({"text": "b"})).calls("remove", json!({"text": "a"}));
     assert_eq!(desk.say("Delete b").await.receipts.len(), 1);
-    assert_eq!(
-        desk.say("Delete the a's").await.approvals[0].changes.len(),
-        2
-    );
+    assert_eq!(desk.say("Delete the a's").await.approvals[0].changes.len(), 2);
     assert_eq!(desk.notes().await, ["a1", "a2"]);
 }

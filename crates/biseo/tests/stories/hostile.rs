@@ -13,18 +13,9 @@ use crate::desk::*;
 
 #[derive(Clone, Debug)]
 enum Move {
-    Say {
-        text: &'static str,
-        approved: bool,
-        replies: Vec<Vec<(&'static str, Value)>>,
-    },
-    Decide {
-        nth: usize,
-        approve: bool,
-    },
-    Undo {
-        nth: usize,
-    },
+    Say { text: &'static str, approved: bool, replies: Vec<Vec<(&'static str, Value)>> },
+    Decide { nth: usize, approve: bool },
+    Undo { nth: usize },
 }
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
@@ -36,16 +27,9 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         json!({"text": "a", "when": "내일 8시"}),
         json!({"text": 1, "user": "boss"}),
     ]);
-    let call = (
-        select(vec!["save", "save", "find", "reword", "remove", "undo"]),
-        args,
-    );
+    let call = (select(vec!["save", "save", "find", "reword", "remove", "undo"]), args);
     let replies = prop::collection::vec(prop::collection::vec(call, 1..4), 0..3);
-    let say = (
-        select(vec!["Go", "Go", "yes", "no", "저녁"]),
-        any::<bool>(),
-        replies,
-    );
+    let say = (select(vec!["Go", "Go", "yes", "no", "저녁"]), any::<bool>(), replies);
     let one = prop_oneof![
         4 => say.prop_map(|(text, approved, replies)| Move::Say { text, approved, replies }),
         2 => (0..4_usize, any::<bool>()).prop_map(|(nth, approve)| Move::Decide { nth, approve }),
@@ -64,23 +48,10 @@ async fn play(moves: Vec<Move>) {
         let (runtime, me) = (desk.runtime.with_model(desk.model.clone()), &desk.me);
         let in_advance = matches!(each, Move::Say { approved: true, .. } | Move::Undo { .. });
         let turn: Option<Turn> = match each {
-            Move::Say {
-                text,
-                approved,
-                replies,
-            } => {
-                replies
-                    .into_iter()
-                    .for_each(|calls| drop(desk.model.calls_all(calls)));
+            Move::Say { text, approved, replies } => {
+                replies.into_iter().for_each(|calls| drop(desk.model.calls_all(calls)));
                 let message = biseo::Message::new(text).approved(approved);
-                Some(
-                    runtime
-                        .session("notes", me, "s1")
-                        .unwrap()
-                        .send(message)
-                        .await
-                        .unwrap(),
-                )
+                Some(runtime.session("notes", me, "s1").unwrap().send(message).await.unwrap())
             }
             Move::Decide { nth, approve } => match approvals.iter().nth_back(nth) {
                 Some(it) if approve => runtime.approve(me, &it.id).await.ok(),
@@ -96,10 +67,7 @@ async fn play(moves: Vec<Move>) {
         let mut uses = HashMap::new();
         for receipt in turn.receipts {
             assert!(uses.insert(receipt.tool, ()).is_none(), "P3");
-            assert!(
-                in_advance || approvals.iter().any(|it| it.changes == receipt.changes),
-                "P4"
-            );
+            assert!(in_advance || approvals.iter().any(|it| it.changes == receipt.changes), "P4");
             for change in receipt.changes {
                 assert_eq!(expected.remove(&change.id), change.before, "P5");
                 expected.extend(change.after.map(|after| (change.id, after)));
@@ -109,23 +77,9 @@ async fn play(moves: Vec<Move>) {
         approvals.extend(turn.approvals);
         desk.assert_every_call_was_answered();
     }
-    let stored = desk
-        .session
-        .records("notes")
-        .await
-        .unwrap()
-        .into_iter()
-        .map(|mut fields| {
-            (
-                fields
-                    .shift_remove("id")
-                    .unwrap()
-                    .as_str()
-                    .unwrap()
-                    .to_owned(),
-                fields,
-            )
-        });
+    let stored = desk.session.records("notes").await.unwrap().into_iter().map(|mut fields| {
+        (fields.shift_remove("id").unwrap().as_str().unwrap().to_owned(), fields)
+    });
     assert_eq!(stored.collect::<BTreeMap<_, _>>(), expected, "P9");
     assert_eq!(desk.notes_of(&user("boss")).await, ["a"], "P7");
 }

@@ -12,16 +12,9 @@ struct Count {
 #[tokio::test]
 async fn a_typed_answer_may_follow_tools_and_come_as_a_call_or_as_text() {
     let desk = Desk::with(agent().output(Output::of::<Count>())).await;
-    desk.model
-        .calls("save", json!({"text": "a"}))
-        .calls("final_answer", json!({"notes": 1}));
-    assert_eq!(
-        desk.session.ask(yes("Note a and count")).await,
-        Ok(Count { notes: 1 })
-    );
-    desk.model
-        .says("One, I think.")
-        .says("```json\n{'notes': '1'}\n```");
+    desk.model.calls("save", json!({"text": "a"})).calls("final_answer", json!({"notes": 1}));
+    assert_eq!(desk.session.ask(yes("Note a and count")).await, Ok(Count { notes: 1 }));
+    desk.model.says("One, I think.").says("```json\n{'notes': '1'}\n```");
     assert_eq!(desk.session.ask("Count").await, Ok(Count { notes: 1 }));
     desk.assert_every_call_was_answered();
 }
@@ -30,10 +23,7 @@ async fn a_typed_answer_may_follow_tools_and_come_as_a_call_or_as_text() {
 async fn an_answer_that_never_fits_is_an_error() {
     let desk = Desk::with(agent().output(Output::of::<Count>())).await;
     (0..9).for_each(|_| drop(desk.model.says(r#"{"notes": -1}"#)));
-    assert!(matches!(
-        desk.session.ask::<Count>("Count").await,
-        Err(Error::NoOutput(_))
-    ));
+    assert!(matches!(desk.session.ask::<Count>("Count").await, Err(Error::NoOutput(_))));
     assert_eq!(desk.model.requests().len(), 4);
 }
 
@@ -61,30 +51,19 @@ async fn every_model_output_case_is_repaired_or_sent_back_by_a_real_turn() {
         finish: Option<String>,
         expect: Option<Value>,
     }
-    let file: Value = serde_json::from_str(include_str!(
-        "../../../biseo-core/tests/repair/model-output.json"
-    ))
-    .unwrap();
+    let file: Value =
+        serde_json::from_str(include_str!("../../../biseo-core/tests/repair/model-output.json"))
+            .unwrap();
     for case in serde_json::from_value::<Vec<Case>>(file["cases"].clone()).unwrap() {
         let tool = case.tool.unwrap_or("answer".into());
-        let call = ProposedCall {
-            id: "c".into(),
-            tool: tool.clone(),
-            arguments: case.raw.clone(),
-        };
+        let call = ProposedCall { id: "c".into(), tool: tool.clone(), arguments: case.raw.clone() };
         let mut reply = match case.r#where.as_str() {
             "tool_arguments" => ModelTurn::new("scripted", "", vec![call]),
             _ => ModelTurn::new("scripted", case.raw, Vec::new()),
         };
-        reply.finish = if case.finish.is_some() {
-            Finish::CutOff
-        } else {
-            Finish::Complete
-        };
+        reply.finish = if case.finish.is_some() { Finish::CutOff } else { Finish::Complete };
         let expected = match case.r#where.as_str() {
-            "message_text" => case
-                .expect
-                .and_then(|it| it["calls"][0].get("arguments").cloned()),
+            "message_text" => case.expect.and_then(|it| it["calls"][0].get("arguments").cloned()),
             _ => case.expect,
         };
         let desk = Desk::with(
@@ -94,11 +73,14 @@ async fn every_model_output_case_is_repaired_or_sent_back_by_a_real_turn() {
         desk.model.plays(Ok(reply));
         let output = desk.say("Go").await.output;
         let sent_back = desk.model.requests().len() == 2;
-        assert_eq!(
-            (sent_back, output),
-            (expected.is_none(), expected),
-            "{}",
-            case.id
-        );
+        assert_eq!((sent_back, output), (expected.is_none(), expected), "{}", case.id);
     }
+}
+
+#[tokio::test]
+async fn p10_two_different_answers_go_back_to_the_model() {
+    let desk = Desk::with(bare_agent().output(Output::of::<Count>())).await;
+    desk.model.calls_all([1, 2].map(|notes| ("final_answer", json!({"notes": notes}))));
+    desk.model.calls("final_answer", json!({"notes": 3}));
+    assert_eq!(desk.session.ask("Count").await, Ok(Count { notes: 3 }));
 }

@@ -33,15 +33,8 @@ async fn died_after_a_commit(message: Message) -> Desk {
     let desk = Desk::new().await;
     desk.stored("me", "a").await;
     let (hanging, mut hung) = mpsc::channel(1);
-    let model = Hangs(
-        desk.model.calls("reword", json!({"text": "a", "to": "aa"})),
-        hanging,
-    );
-    let session = desk
-        .runtime
-        .with_model(model)
-        .session("notes", &desk.me, "s1")
-        .unwrap();
+    let model = Hangs(desk.model.calls("reword", json!({"text": "a", "to": "aa"})), hanging);
+    let session = desk.runtime.with_model(model).session("notes", &desk.me, "s1").unwrap();
     tokio::select! {
         _ = session.send(message) => panic!("the turn should hang"),
         _ = hung.recv() => {}
@@ -54,10 +47,7 @@ async fn p11_the_next_turn_reports_what_an_interrupted_one_did() {
     let desk = died_after_a_commit(yes("Reword a")).await;
     desk.model.says("Hello.");
     let turn = desk.say("Hello").await;
-    assert_eq!(
-        (turn.reply.as_str(), codes(&turn)),
-        ("Hello.", vec!["previous_turn_interrupted"])
-    );
+    assert_eq!((turn.reply.as_str(), codes(&turn)), ("Hello.", vec!["previous_turn_interrupted"]));
     assert!(turn.warnings[0].message.contains("update 1 in notes"));
     desk.assert_every_call_was_answered();
 }
@@ -66,9 +56,7 @@ async fn p11_the_next_turn_reports_what_an_interrupted_one_did() {
 async fn p5_the_same_key_finishes_an_interrupted_turn_without_repeating_its_change() {
     let message = yes("Reword a").key("k");
     let desk = died_after_a_commit(message.clone()).await;
-    desk.model
-        .calls("reword", json!({"text": "a", "to": "aaa"}))
-        .says("All set.");
+    desk.model.calls("reword", json!({"text": "a", "to": "aaa"})).says("All set.");
     assert_eq!(desk.session.send(message).await.unwrap().receipts.len(), 1);
     assert_eq!(desk.notes().await, ["aa"]);
 }
@@ -76,16 +64,11 @@ async fn p5_the_same_key_finishes_an_interrupted_turn_without_repeating_its_chan
 #[tokio::test]
 async fn p5_the_same_key_returns_the_first_result() {
     let desk = Desk::new().await;
-    desk.model
-        .calls("save", json!({"text": "a"}))
-        .says("Hello.");
+    desk.model.calls("save", json!({"text": "a"})).says("Hello.");
     let send = || desk.session.send(yes("Note a").key("k"));
     let (first, second) = tokio::join!(send(), send());
     desk.say("Hello").await;
     assert_eq!((&first, &first), (&second, &send().await));
     assert_eq!(desk.notes().await, ["a"]);
-    assert_eq!(
-        desk.session.send(yes("Note b").key("k")).await,
-        Err(Error::KeyReused)
-    );
+    assert_eq!(desk.session.send(yes("Note b").key("k")).await, Err(Error::KeyReused));
 }

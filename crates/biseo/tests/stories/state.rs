@@ -17,14 +17,9 @@ async fn a_prefix_sets_who_shares_a_key() {
     let desk = Desk::with(agent().tool(count())).await;
     let counts = async |user, session| {
         let keys = ["n", "user:n", "app:n", "temp:n", "temp:n"];
-        desk.model
-            .calls_all(keys.map(|key| ("count", json!({"key": key}))))
-            .says("Counted.");
+        desk.model.calls_all(keys.map(|key| ("count", json!({"key": key})))).says("Counted.");
         let turn = desk.session_of(user, session).send("Count").await.unwrap();
-        turn.calls
-            .into_iter()
-            .filter_map(|call| call.result)
-            .collect::<Value>()
+        turn.calls.into_iter().filter_map(|call| call.result).collect::<Value>()
     };
     assert_eq!(counts("me", "s1").await, json!([1, 1, 1, 1, 2]));
     assert_eq!(counts("me", "s1").await, json!([2, 2, 2, 1, 2]));
@@ -46,11 +41,8 @@ async fn sessions_that_share_a_key_lose_no_update() {
         let model = biseo::testing::ScriptedModel::new()
             .calls("count", json!({"key": "app:n"}))
             .says("Counted.");
-        let session = desk
-            .runtime
-            .with_model(model)
-            .session("notes", &desk.me, &number.to_string())
-            .unwrap();
+        let session =
+            desk.runtime.with_model(model).session("notes", &desk.me, &number.to_string()).unwrap();
         turns.spawn(async move { session.send("Count").await.unwrap() });
     }
     turns.join_all().await;

@@ -61,9 +61,6 @@ async fn a_mistake_in_an_agent_is_found_at_the_start() {
             .agent(agent)
             .build()
             .await;
-        assert!(
-            matches!(built, Err(Error::Definition(why)) if why.contains(advice)),
-            "{advice}"
-        );
+        assert!(matches!(built, Err(Error::Definition(why)) if why.contains(advice)), "{advice}");
     }
 }
