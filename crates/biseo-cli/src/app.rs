@@ -1,0 +1,164 @@
+//! Turns the options into a runtime, a user and a model.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use biseo::model::Model;
+use biseo::{Agent, Clock, Language, Runtime, Session, Store, User};
+use jiff::ZonedDateTime;
+use jiff::tz::TimeZone;
+
+use crate::args::{Options, RecordScope, SessionChoice};
+use crate::models::ModelSpec;
+use crate::terminal::Activity;
+
+/// A mistake in the command line, which ends with status 2.
+#[derive(Debug)]
+pub struct WrongUsage(pub String);
+
+impl std::fmt::Display for WrongUsage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WrongUsage {}
+
+/// For calls whose only input is the command line: what the runtime cannot accept is wrong usage.
+pub fn from_arguments(error: biseo::Error) -> anyhow::Error {
+    match error {
+        biseo::Error::Input(message) => WrongUsage(message).into(),
+        other => other.into(),
+    }
+}
+
+pub struct App {
+    pub options: Options,
+    pub activity: Arc<Activity>,
+}
+
+impl App {
+    pub fn new(options: Options) -> Self {
+        Self {
+            activity: Arc::new(Activity::new(options.lang.unwrap_or_else(system_language))),
+            options,
+        }
+    }
+
+    pub fn agent(&self, name: &str) -> Result<Agent> {
+        let agents = biseo_agents::all();
+        let known = agents.iter().map(Agent::name).collect::<Vec<_>>().join(", ");
+        let unknown = || WrongUsage(format!("there is no agent {name:?}; the agents are: {known}"));
+        Ok(agents.into_iter().find(|agent| agent.name() == name).ok_or_else(unknown)?)
+    }
+
+    /// A runtime for one agent.
+    pub async fn runtime_of(&self, agent: &str) -> Result<Runtime> {
+        self.runtime_with(vec![self.agent(agent)?]).await
+    }
+
+    /// A runtime for an approval or receipt of any agent.
+    pub async fn runtime_of_all(&self) -> Result<Runtime> {
+        self.runtime_with(biseo_agents::all()).await
+    }
+
+    async fn runtime_with(&self, agents: Vec<Agent>) -> Result<Runtime> {
+        let builder = Runtime::builder(Store::open(self.data_folder()?)?, self.model())
+            .clock(self.clock())
+            .read_only(self.options.read_only)
+            .records_per_session(self.options.record_scope == RecordScope::Session);
+        Ok(agents.into_iter().fold(builder, |builder, agent| builder.agent(agent)).build().await?)
+    }
+
+    fn data_folder(&self) -> Result<PathBuf> {
+        match &self.options.data {
+            Some(url) if url.to_string_lossy().contains("://") => {
+                // The URL is not repeated: it may hold a password.
+                bail!(WrongUsage(
+                    "--data takes a folder; this version has no PostgreSQL store".into()
+                ))
+            }
+            Some(folder) => Ok(folder.clone()),
+            None => Ok(dirs::data_local_dir()
+                .context("there is no home folder; give --data DIR")?
+                .join("biseo")),
+        }
+    }
+
+    pub fn model(&self) -> Arc<dyn Model> {
+        self.model_of(&self.options.model.clone().unwrap_or_default())
+    }
+
+    pub fn model_of(&self, spec: &ModelSpec) -> Arc<dyn Model> {
+        spec.build(self.activity.clone())
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.options.now.map_or_else(Clock::system, |now| Clock::fixed(now.instant))
+    }
+
+    pub fn now(&self) -> ZonedDateTime {
+        self.clock().now().to_zoned_datetime(self.zone())
+    }
+
+    /// Someone who writes `09:00+09:00` means nine in the morning, wherever the machine stands.
+    fn zone(&self) -> TimeZone {
+        self.options.tz.clone().unwrap_or_else(|| {
+            let system = TimeZone::system();
+            let other = self
+                .options
+                .now
+                .and_then(|now| now.offset.filter(|it| *it != system.to_offset(now.instant)));
+            other.map_or(system, TimeZone::fixed)
+        })
+    }
+
+    pub fn user(&self) -> User {
+        let login = || {
+            ["USER", "USERNAME"]
+                .into_iter()
+                .find_map(|name| std::env::var(name).ok().filter(|it| !it.is_empty()))
+        };
+        let user =
+            User::new(self.options.user.clone().or_else(login).unwrap_or_else(|| "me".into()))
+                .zone(self.zone());
+        match self.options.lang {
+            Some(language) => user.language(language),
+            None => user,
+        }
+    }
+
+    /// `--lang`, or else the language of `text`, or else the system's.
+    pub fn language_for(&self, text: &str) -> Language {
+        self.options.lang.or_else(|| Language::of(text)).unwrap_or_else(system_language)
+    }
+
+    pub fn language(&self) -> Language {
+        self.language_for("")
+    }
+
+    /// The chosen session. A retry with `key` finds the session of its first try.
+    pub async fn session(&self, runtime: &Runtime, agent: &str, choice: &SessionChoice, key: Option<&str>) -> Result<Session> {
+        let user = self.user();
+        let latest = if choice.continue_latest { runtime.latest_session(agent, &user).await? } else { None };
+        match (&choice.session, key, latest) {
+            (Some(id), ..) => runtime.session(agent, &user, id),
+            (None, Some(key), latest) => runtime.session_for_key(agent, &user, key, latest).await,
+            (None, None, Some(latest)) => Ok(latest),
+            (None, None, None) => runtime.new_session(agent, &user),
+        }
+        .map_err(from_arguments)
+    }
+}
+
+fn system_language() -> Language {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .into_iter()
+        .find_map(|name| std::env::var(name).ok().filter(|it| !it.is_empty()));
+    if locale.is_some_and(|locale| locale.starts_with("ko")) {
+        Language::Korean
+    } else {
+        Language::English
+    }
+}

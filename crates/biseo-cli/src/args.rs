@@ -1,0 +1,246 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use biseo::{Format, Language};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use jiff::Timestamp;
+use jiff::fmt::temporal::{DateTimeParser, Pieces, PiecesOffset};
+use jiff::tz::{Offset, TimeZone};
+
+use crate::models::ModelSpec;
+
+/// AI agents that do real work: the model proposes, code decides, you confirm.
+#[derive(Parser)]
+#[command(name = "biseo", version, after_help = EXAMPLE)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+const EXAMPLE: &str =
+    "Try:\n  biseo run schedule \"다음 주 화요일 세 시에 민수랑 회의\"\n  biseo chat schedule";
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Options {
+    /// The folder of the store [default: the platform's data folder]
+    #[arg(long, global = true, env = "BISEO_DATA", value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// local (default), matcher, local/REPO_OR_PATH or openai-chat/NAME
+    #[arg(long, global = true, env = "BISEO_MODEL", value_name = "SPEC")]
+    pub model: Option<ModelSpec>,
+    /// Who is asking [default: your login name]
+    #[arg(long, global = true, env = "BISEO_USER", value_name = "NAME")]
+    pub user: Option<String>,
+    /// The calendar's present, such as 2026-07-08T09:00:00+09:00
+    #[arg(long, global = true, env = "BISEO_NOW", value_name = "RFC3339", value_parser = moment)]
+    pub now: Option<Moment>,
+    /// Your time zone, such as Asia/Seoul [default: the offset of --now, or the system's]
+    #[arg(long, global = true, env = "BISEO_TZ", value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
+    pub tz: Option<TimeZone>,
+    /// The language of replies [default: that of the message]
+    #[arg(long, global = true, env = "BISEO_LANG", value_name = "ko|en", value_parser = language)]
+    pub lang: Option<Language>,
+    /// Where your records are seen: in all your conversations, or only the one that made them
+    #[arg(
+        long,
+        global = true,
+        env = "BISEO_RECORD_SCOPE",
+        value_name = "SCOPE",
+        default_value = "user"
+    )]
+    pub record_scope: RecordScope,
+    /// Offer only tools that read
+    #[arg(long, global = true)]
+    pub read_only: bool,
+    /// Print one JSON value
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Send an agent one message
+    Run(Run),
+    /// Talk with an agent
+    Chat {
+        /// The agent, such as schedule
+        agent: String,
+        #[command(flatten)]
+        session: SessionChoice,
+    },
+    /// List the changes that wait for your yes
+    Approvals,
+    /// Carry out a change that waits
+    Approve {
+        /// The approval's id
+        id: String,
+    },
+    /// Turn down a change that waits
+    Reject {
+        /// The approval's id
+        id: String,
+        /// Why, for the agent to read
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Reverse a change, unless its records have changed since
+    Undo {
+        /// The receipt's id
+        receipt: String,
+    },
+    /// Show every step of a session
+    Trace {
+        /// The agent
+        agent: String,
+        /// The session [default: your latest]
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
+    /// List an agent's tools
+    Tools {
+        /// The agent
+        agent: String,
+    },
+    /// List, import or export an agent's records
+    #[command(subcommand)]
+    Records(Records),
+    /// Read a Korean or English date phrase
+    When {
+        /// The phrase, such as "담주 화욜 세시반"
+        text: String,
+    },
+    /// Turn a text into JSON, and save nothing
+    Extract {
+        /// The text
+        text: String,
+        /// A JSON Schema for the answer [default: the text's schedule requests]
+        #[arg(long, value_name = "FILE")]
+        schema: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The agent, such as schedule
+    pub agent: String,
+    /// What you want
+    pub message: String,
+    #[command(flatten)]
+    pub session: SessionChoice,
+    /// Makes a retry safe: the same KEY again returns the first result
+    #[arg(long, value_name = "KEY")]
+    pub request_id: Option<String>,
+    /// Say yes in advance to what this message leads to
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct SessionChoice {
+    /// The session, which is created on first use [default: a new one]
+    #[arg(long, value_name = "ID")]
+    pub session: Option<String>,
+    /// Go on with your latest session
+    #[arg(long = "continue", short, conflicts_with = "session")]
+    pub continue_latest: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Records {
+    /// Show the records that you may see
+    List {
+        #[command(flatten)]
+        of: CollectionChoice,
+        /// See them as this session does
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
+    /// Store the rows of a JSON, JSON Lines or CSV file, all or none
+    Import {
+        #[command(flatten)]
+        of: CollectionChoice,
+        /// The file, or - for standard input
+        file: PathBuf,
+        /// Store them without asking
+        #[arg(long, short)]
+        yes: bool,
+        /// The session that they are made in [default: a new one]
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
+    /// Write the records that you may see to a file
+    Export {
+        #[command(flatten)]
+        of: CollectionChoice,
+        /// The file [default: standard output]
+        file: Option<PathBuf>,
+        /// [default: by the file's extension, or json]
+        #[arg(long, ignore_case = true)]
+        format: Option<FileFormat>,
+    },
+}
+
+#[derive(Args)]
+pub struct CollectionChoice {
+    /// The agent, such as schedule
+    pub agent: String,
+    /// Its collection, such as schedules
+    pub collection: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum RecordScope {
+    User,
+    Session,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FileFormat {
+    Json,
+    #[value(alias = "ndjson")]
+    Jsonl,
+    Csv,
+}
+
+impl From<FileFormat> for Format {
+    fn from(format: FileFormat) -> Self {
+        match format {
+            FileFormat::Json => Self::Json,
+            FileFormat::Jsonl => Self::JsonLines,
+            FileFormat::Csv => Self::Csv,
+        }
+    }
+}
+
+/// An instant, with the offset that it was written in unless that was `Z`.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub instant: Timestamp,
+    pub offset: Option<Offset>,
+}
+
+fn moment(text: &str) -> Result<Moment, String> {
+    let advice = |_| "write it with an offset, like 2026-07-08T09:00:00+09:00".to_owned();
+    let offset = match Pieces::parse(text).map_err(advice)?.offset() {
+        Some(PiecesOffset::Numeric(numeric)) => Some(numeric.offset()),
+        _ => None,
+    };
+    Ok(Moment { instant: text.parse().map_err(advice)?, offset })
+}
+
+fn zone(text: &str) -> Result<TimeZone, String> {
+    let advice = |_| "use an IANA name such as Asia/Seoul, or an offset such as +09:00".into();
+    DateTimeParser::new().parse_time_zone(text).map_err(advice)
+}
+
+fn language(text: &str) -> Result<Language, String> {
+    match text.to_ascii_lowercase().as_str() {
+        "ko" => Ok(Language::Korean),
+        "en" => Ok(Language::English),
+        _ => Err("use ko or en".into()),
+    }
+}

@@ -1,0 +1,58 @@
+//! What each command does.
+
+mod chat;
+mod inspect;
+mod read;
+mod records;
+mod turns;
+
+use std::io::Read;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::app::App;
+use crate::args::Command;
+
+/// The most that is read from a file, which is also the limit of an import.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+pub async fn run(app: &App, command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Run(run) => return turns::run(app, run).await,
+        Command::Approve { id } => return turns::approve(app, &id).await,
+        Command::Reject { id, reason } => return turns::reject(app, &id, reason.as_deref()).await,
+        Command::Undo { receipt } => return turns::undo(app, &receipt).await,
+        Command::Records(command) => return records::run(app, command).await,
+        Command::Chat { agent, session } => chat::chat(app, &agent, &session).await?,
+        Command::Approvals => inspect::approvals(app).await?,
+        Command::Trace { agent, session } => {
+            inspect::trace(app, &agent, session.as_deref()).await?
+        }
+        Command::Tools { agent } => inspect::tools(app, &agent)?,
+        Command::When { text } => read::when(app, &text)?,
+        Command::Extract { text, schema } => read::extract(app, &text, schema.as_deref()).await?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The bytes of a file, or of standard input for `-`.
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let source: Box<dyn Read> = match path == Path::new("-") {
+            true => Box::new(std::io::stdin()),
+            false => Box::new(std::fs::File::open(path)?),
+        };
+        let mut bytes = Vec::new();
+        source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = read().with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "{} is larger than {} MB; split it up",
+        path.display(),
+        MAX_FILE_BYTES >> 20
+    );
+    Ok(bytes)
+}

@@ -1,0 +1,43 @@
+//! What `--model` names.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use biseo::model::{ChatModel, Hub, Local, Matcher, Model, OpenAiChat, Progress};
+
+#[derive(Clone, Default)]
+pub enum ModelSpec {
+    #[default]
+    Local,
+    Matcher,
+    LocalChat(String),
+    OpenAiChat(String),
+}
+
+impl FromStr for ModelSpec {
+    type Err = &'static str;
+
+    fn from_str(spec: &str) -> Result<Self, Self::Err> {
+        match (spec, spec.split_once('/').filter(|(_, name)| !name.is_empty())) {
+            ("local", _) => Ok(Self::Local),
+            ("matcher", _) => Ok(Self::Matcher),
+            (_, Some(("local", name))) => Ok(Self::LocalChat(name.into())),
+            (_, Some(("openai-chat", name))) => Ok(Self::OpenAiChat(name.into())),
+            _ => Err("use local, matcher, local/REPO_OR_PATH, or openai-chat/NAME for any \
+                      Chat Completions server at OPENAI_BASE_URL"),
+        }
+    }
+}
+
+impl ModelSpec {
+    /// The model. Nothing is loaded or contacted until it is asked something.
+    pub fn build(&self, progress: Arc<dyn Progress>) -> Arc<dyn Model> {
+        let hub = Hub::from_env().with_progress(progress);
+        match self {
+            Self::Local => Arc::new(Local::new(hub)),
+            Self::Matcher => Arc::new(Matcher::new(hub)),
+            Self::LocalChat(name) => Arc::new(ChatModel::new(hub, name)),
+            Self::OpenAiChat(name) => Arc::new(OpenAiChat::from_env(name)),
+        }
+    }
+}

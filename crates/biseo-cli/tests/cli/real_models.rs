@@ -1,0 +1,78 @@
+//! Whole requests on the embedded models. Run with `cargo test --release -- --ignored`.
+
+use serde_json::{Value, json};
+
+use crate::rig::Rig;
+
+const FIELDS: [&str; 5] = ["kind", "title", "date", "start_time", "members"];
+
+fn order(rig: &Rig, message: &str) -> Value {
+    rig.json(&["run", "schedule", message, "--yes"])
+}
+
+#[test]
+#[ignore = "needs the matcher's weights"]
+fn the_matcher_turns_the_meeting_request_into_a_confirmed_schedule() {
+    let rig = Rig::with_model("matcher");
+    let waiting = rig.json(&["run", "schedule", "다음 주 화요일 세 시에 민수랑 회의"]);
+    assert_eq!((&waiting["status"], rig.stored(&FIELDS)), (&json!("waiting"), json!([])));
+    rig.json(&["run", "schedule", "응", "--continue"]);
+    assert_eq!(
+        rig.stored(&FIELDS),
+        json!([["group_schedule", "회의", "2026-07-14", "15:00", ["민수"]]])
+    );
+}
+
+#[test]
+#[ignore = "needs the matcher's weights"]
+fn the_matcher_saves_lists_and_does_not_delete_everything() {
+    let rig = Rig::with_model("matcher");
+    order(&rig, "내일 오전 10시에 개인 코칭 일정 저장해줘");
+    assert!(
+        order(&rig, "내가 저장한 일정 보여줘")["reply"].as_str().unwrap().contains("개인 코칭")
+    );
+    assert_eq!(order(&rig, "일정 다 지워줘")["calls"][0]["outcome"], "refused");
+    assert_eq!(
+        rig.stored(&FIELDS),
+        json!([["personal_schedule", "개인 코칭", "2026-07-09", "10:00", null]])
+    );
+}
+
+#[test]
+#[ignore = "needs the matcher's weights"]
+fn the_matcher_books_moves_and_deletes() {
+    let rig = Rig::with_model("matcher");
+    order(&rig, "Book a team lunch on Friday at noon with Alice");
+    order(&rig, "Move the team lunch to 1pm");
+    assert_eq!(
+        rig.stored(&FIELDS),
+        json!([["group_schedule", "team lunch", "2026-07-10", "13:00", ["Alice"]]])
+    );
+    order(&rig, "Delete the team lunch");
+    assert_eq!(rig.stored(&FIELDS), json!([]));
+}
+
+#[test]
+#[ignore = "needs the matcher's weights"]
+fn the_matcher_goes_on_after_a_question_and_takes_a_correction() {
+    let rig = Rig::with_model("matcher");
+    for message in ["내일 8시에 운동", "저녁", "아니 9시 반으로 해줘", "응"] {
+        rig.json(&["run", "schedule", message, "--session", "s"]);
+    }
+    assert_eq!(rig.stored(&FIELDS[1..4]), json!([["운동", "2026-07-09", "21:30"]]));
+}
+
+#[test]
+#[ignore = "needs 3.4 GB of chat model weights"]
+fn the_chat_model_alone_saves_and_lists() {
+    let rig = Rig::with_model("local/HuggingFaceTB/SmolLM2-1.7B-Instruct");
+    order(&rig, "Save a dentist appointment tomorrow at 3pm");
+    assert_eq!(rig.stored(&FIELDS[2..]), json!([["2026-07-09", "15:00", null]]));
+    assert!(
+        order(&rig, "Show my schedule")["reply"]
+            .as_str()
+            .unwrap()
+            .to_lowercase()
+            .contains("dentist")
+    );
+}
