@@ -27,7 +27,7 @@ const EXAMPLE: &str =
 #[command(next_help_heading = "Options of every command")]
 pub struct Options {
     /// The folder of the store [default: the platform's data folder]
-    #[arg(long, global = true, env = "BISEO_DATA", value_name = "DIR")]
+    #[arg(long, global = true, env = "BISEO_DATA", hide_env_values = true, value_name = "DIR")]
     pub data: Option<PathBuf>,
     /// local (default), matcher, local/REPO_OR_PATH or openai-chat/NAME
     #[arg(long, global = true, env = "BISEO_MODEL", value_name = "SPEC")]

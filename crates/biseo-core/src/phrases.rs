@@ -34,7 +34,7 @@ pub fn sentence(call: &Called, language: Language) -> String {
         Outcome::Done { result, .. } | Outcome::Answered(result) => plain(result),
         Outcome::Waiting(approval) => {
             let summary = &approval.summary;
-            worded!(language, "이대로 진행할까요? {summary}", "Shall I go ahead? {summary}")
+            worded!(language, "{summary}\n이대로 진행할까요?", "{summary}\nShall I go ahead?")
         }
         Outcome::Asked(question) => question.wording(),
         Outcome::Refused { reason, .. } => reason.clone(),

@@ -48,27 +48,13 @@ impl Choice {
         let Some(date) = &self.date else { return label };
         for words in biseo_when::find(reply).into_iter().map(|range| &reply[range]) {
             if biseo_when::period(words, now)
-                .is_ok_and(|period| crate::question::covers(&period, date))
+                .is_ok_and(|period| period.covers(date))
             {
                 label = format!("{label} {words}");
             }
         }
         label
     }
-}
-
-/// Whether something that happens at `date` falls in a searched period.
-pub fn covers(period: &biseo_when::Period, date: &Resolved) -> bool {
-    use jiff::civil::Date;
-    let (first, last) = (period.first.unwrap_or(Date::MIN), period.last.unwrap_or(Date::MAX));
-    let in_hours = period.times.is_none_or(|(from, to)| match date.time {
-        Some(start) => {
-            let still_running = date.end_time.is_some_and(|end| start < from && from < end);
-            (from..=to).contains(&start) || still_running
-        }
-        None => false,
-    });
-    in_hours && date.occurs_between(first, last)
 }
 
 impl Question {

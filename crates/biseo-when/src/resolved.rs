@@ -87,6 +87,19 @@ impl Resolved {
     }
 }
 
+impl Period {
+    /// Whether something that happens at `date` falls in this period.
+    pub fn covers(&self, date: &Resolved) -> bool {
+        let in_hours = self.times.is_none_or(|(from, to)| {
+            date.time.is_some_and(|start| {
+                let still_running = date.end_time.is_some_and(|end| start < from && from < end);
+                (from..=to).contains(&start) || still_running
+            })
+        });
+        in_hours && date.occurs_between(self.first.unwrap_or(Date::MIN), self.last.unwrap_or(Date::MAX))
+    }
+}
+
 fn write_time<S: Serializer>(time: &Option<Time>, serializer: S) -> Result<S::Ok, S::Error> {
     time.map(clock).serialize(serializer)
 }

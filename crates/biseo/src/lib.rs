@@ -90,8 +90,7 @@ pub type Result<T, E = ToolError> = std::result::Result<T, E>;
 
 /// Korean and English dates as people type them.
 pub mod when {
-    pub use biseo_core::question::covers;
-    pub use biseo_when::{Period, Resolved, Unclear, find, period, reschedule, resolve};
+    pub use biseo_when::{Period, Resolved, Unclear, answer, find, period, reschedule, resolve};
 }
 
 /// Every step of a session, from [`Session::trace`].

@@ -1,6 +1,6 @@
 //! Which schedules a request is about.
 
-use biseo::when::{self, Period};
+use biseo::when::Period;
 use biseo::{Filter, Read, Result, Stored, When};
 
 use super::record::{Schedule, one_line};
@@ -42,7 +42,7 @@ impl Search {
     pub async fn run(self, cx: &Read) -> Result<Vec<Stored<Schedule>>> {
         let mut found = cx.records::<Schedule>().find(self.filter).await?;
         if let Some(period) = &self.period {
-            found.retain(|it| it.when().is_some_and(|date| when::covers(period, &date)));
+            found.retain(|it| it.when().is_some_and(|date| period.covers(&date)));
         }
         found.sort_by_key(|it| (it.date.is_none(), it.date, it.start_time));
         Ok(found)

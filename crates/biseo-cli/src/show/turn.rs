@@ -25,7 +25,9 @@ pub fn turn(runtime: &Runtime, turn: &Turn, previewed: bool) -> String {
     for receipt in &turn.receipts {
         let title =
             paint(GOOD, &format!("✓ {} {}", language.pick("영수증", "Receipt"), receipt.id));
-        parts.push(format!("{title}  {}", text::line(&receipt.summary)));
+        // The records say what changed; an outside action has only its summary.
+        let what = if receipt.changes.is_empty() { &receipt.summary } else { &receipt.tool };
+        parts.push(format!("{title}  {}", paint(DIM, &text::line(what))));
         if !previewed && !receipt.changes.is_empty() {
             parts.push(text::indented(&changes.records(&receipt.changes, RECEIPT_RECORDS), 2));
         }

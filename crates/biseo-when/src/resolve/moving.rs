@@ -8,7 +8,7 @@ use super::hours;
 use super::{Context, Result, exists, repeat};
 use crate::Resolved;
 use crate::calendar::{self, add_days, days_between, in_week_of};
-use crate::lex::term::{Amount, Bound, Clock, Unit};
+use crate::lex::term::{Amount, Bound, Clock, Meridiem, Unit};
 use crate::parse::{Day, Hour, Phrase, Point};
 use crate::rule::Rule;
 use crate::unclear::Doubt;
@@ -29,6 +29,9 @@ pub fn reschedule(phrase: &Phrase, cx: Context, current: &Resolved) -> Result<Re
         (phrase.end, phrase.start, phrase.bound) = (Some(phrase.start), Point::default(), None);
     }
     let shift = take_shift(&mut phrase.start);
+    if phrase.end.is_none() {
+        stay_in_the_evening(&mut phrase.start.hour, current);
+    }
     if let Some(pattern) = phrase.repeat.clone() {
         keep_times(&mut phrase, current);
         return repeat::book_or(&phrase, &pattern, Some(current.date), cx);
@@ -87,6 +90,17 @@ pub fn reschedule(phrase: &Phrase, cx: Context, current: &Resolved) -> Result<Re
         _ => current.rrule.clone(),
     };
     Ok(moved)
+}
+
+/// Something at 20:00 that moves to "9시" moves by an hour, not to the morning.
+fn stay_in_the_evening(hour: &mut Hour, current: &Resolved) {
+    if let (Ok(hours::Said::Bare(clock)), Some(time)) = (hours::said(hour), current.time)
+        && time.hour() >= 18
+        && (7..=11).contains(&clock.hour)
+        && (clock.hour + 12 - i32::from(time.hour())).abs() <= 3
+    {
+        hour.meridiem = Some(Meridiem::Pm);
+    }
 }
 
 /// Takes out an amount that counts from the thing being moved: "하루 뒤로", "the next day".

@@ -9,6 +9,9 @@ fn what_the_words_leave_out_stays() {
     for (current, words, moved) in [
         ("금요일 3-4시", "4시로", "금요일 4-5시"),
         ("Friday noon", "to 1pm", "Friday 1pm"),
+        ("금요일 저녁 8시", "9시 반으로", "금요일 21:30"),
+        ("Friday 7pm", "to 8", "Friday 8pm"),
+        ("Friday 6pm", "to 10", "Friday 10am"),
         ("Friday noon", "1", "Friday 1pm"),
         ("금요일", "15:00", "금요일 3시"),
         ("금요일 3-4시", "월요일로", "월요일 3-4시"),
