@@ -2,6 +2,8 @@
 //!
 //! Unlike a request, a file has no "today": only complete, unambiguous values are read.
 
+use std::cell::Cell;
+
 use jiff::civil::Date;
 
 use super::error::Reason;
@@ -32,8 +34,35 @@ const WEEKDAYS: [&str; 7] = [
 ];
 const KOREAN_WEEKDAYS: [&str; 7] = ["월", "화", "수", "목", "금", "토", "일"];
 
+/// What a file's dates have shown of its order: 14/07/2026 says how to read 03/08/2026.
+#[derive(Default)]
+pub(super) struct DateOrder {
+    day_first: Cell<bool>,
+    month_first: Cell<bool>,
+    /// Whether the whole file has been read once, so that the two above can be relied on.
+    pub complete: Cell<bool>,
+}
+
+impl DateOrder {
+    pub fn is_clear(&self) -> bool {
+        self.day_first != self.month_first
+    }
+
+    fn choose(&self, month_first: Option<Date>, day_first: Option<Date>) -> Result<Option<Date>, Reason> {
+        match (month_first, day_first) {
+            (Some(_), None) => self.month_first.set(true),
+            (None, Some(_)) => self.day_first.set(true),
+            _ if month_first == day_first => {}
+            _ if !self.complete.get() || !self.is_clear() => return Err(Reason::DayOrMonth),
+            _ if self.day_first.get() => return Ok(day_first),
+            _ => {}
+        }
+        Ok(month_first.or(day_first))
+    }
+}
+
 /// Lower-case text as `2026-07-14`.
-pub(super) fn date(text: &str) -> Result<String, Reason> {
+pub(super) fn date(text: &str, order: &DateOrder) -> Result<String, Reason> {
     if text.len() > LONGEST_VALUE {
         return Err(Reason::NotADate);
     }
@@ -60,14 +89,14 @@ pub(super) fn date(text: &str) -> Result<String, Reason> {
         }
         follows_number = is_number(token);
     }
-    let date = from_parts(&numbers, month)?;
+    let date = from_parts(&numbers, month, order)?;
     if weekday.is_some_and(|day| Ok(date.weekday().to_monday_one_offset()) != day.try_into()) {
         return Err(Reason::WrongWeekday);
     }
     Ok(date.to_string())
 }
 
-fn from_parts(numbers: &[&str], month_name: Option<usize>) -> Result<Date, Reason> {
+fn from_parts(numbers: &[&str], month_name: Option<usize>, order: &DateOrder) -> Result<Date, Reason> {
     let build = |year: &str, month: &str, day: &str| {
         let year = year.parse().ok().filter(|_| year.len() == 4)?;
         Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()
@@ -80,12 +109,7 @@ fn from_parts(numbers: &[&str], month_name: Option<usize>) -> Result<Date, Reaso
         ([packed], None) if packed.len() == 8 => build(&packed[..4], &packed[4..6], &packed[6..]),
         ([serial], None) if serial.len() == 5 => return Err(Reason::SerialDate),
         ([year, month, day], None) if year.len() == 4 => build(year, month, day),
-        ([first, second, year], None) => {
-            match (build(year, first, second), build(year, second, first)) {
-                (Some(one), Some(other)) if one != other => return Err(Reason::DayOrMonth),
-                (one, other) => one.or(other),
-            }
-        }
+        ([first, second, year], None) => order.choose(build(year, first, second), build(year, second, first))?,
         _ => None,
     };
     date.ok_or(Reason::NotADate)

@@ -15,6 +15,7 @@ mod value;
 use serde_json::{Map, Value};
 
 use crate::schema::Schema;
+use calendar::DateOrder;
 pub use error::FileError;
 use error::Problem;
 use fields::Fields;
@@ -72,13 +73,20 @@ pub fn read(bytes: &[u8], layout: &Layout) -> Result<Rows, FileError> {
         return Err(FileError::of_file(Problem::CommentOrFence));
     }
     let fields = Fields::new(layout.schema, layout.aliases);
-    let mut reader = RowReader::new(layout, &fields);
-    if json_file::is_json(&text) {
-        json_file::read(&text, &fields, &mut reader)?;
-    } else if !text.trim().is_empty() {
-        csv_file::read(&text, &fields, &mut reader)?;
-    }
-    reader.finish()
+    let order = DateOrder::default();
+    let read_rows = || {
+        let mut reader = RowReader::new(layout, &fields, &order);
+        if json_file::is_json(&text) {
+            json_file::read(&text, &fields, &mut reader)?;
+        } else if !text.trim().is_empty() {
+            csv_file::read(&text, &fields, &mut reader)?;
+        }
+        reader.finish()
+    };
+    read_rows().or_else(|faults| {
+        order.complete.set(true);
+        if order.is_clear() { read_rows() } else { Err(faults) }
+    })
 }
 
 /// Writes rows so that [`read`] gives them back.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value};
 
+use super::calendar::DateOrder;
 use super::error::{FileError, Place, Problem, printable, quote};
 use super::fields::{Fields, ID, Kind};
 use super::{Layout, MAX_ROWS, Rows, value};
@@ -11,6 +12,7 @@ use super::{Layout, MAX_ROWS, Rows, value};
 pub(super) struct RowReader<'a> {
     layout: &'a Layout<'a>,
     fields: &'a Fields,
+    order: &'a DateOrder,
     rows: Vec<Map<String, Value>>,
     rows_seen: usize,
     ignored: BTreeSet<String>,
@@ -28,10 +30,11 @@ pub(super) struct Entry<'a> {
 }
 
 impl<'a> RowReader<'a> {
-    pub(super) fn new(layout: &'a Layout<'a>, fields: &'a Fields) -> Self {
+    pub(super) fn new(layout: &'a Layout<'a>, fields: &'a Fields, order: &'a DateOrder) -> Self {
         Self {
             layout,
             fields,
+ order,
             rows: Vec::new(),
             rows_seen: 0,
             ignored: BTreeSet::new(),
@@ -94,7 +97,7 @@ impl<'a> RowReader<'a> {
         let fields = &self.fields.all;
         let mut values: Vec<Option<(&str, Value)>> = vec![None; fields.len()];
         for Entry { field, name, value } in entries {
-            match (value::convert(&value, &fields[field].kind), &values[field]) {
+            match (value::convert(&value, &fields[field].kind, self.order), &values[field]) {
                 (Err(reason), _) => {
                     let value = quote(&value);
                     self.faults

@@ -393,3 +393,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_other_dates_of_a_file_settle_whether_the_day_comes_first() {
+    let first_date = |others: &str| {
+        let rows = read_with(format!("title,date\na,03/08/2026\n{others}"), &|_| {});
+        rows.ok().map(|rows| rows.rows[0]["date"].clone())
+    };
+    assert_eq!(first_date("b,14/07/2026"), Some(json!("2026-08-03")));
+    assert_eq!(first_date("b,7/14/2026"), Some(json!("2026-03-08")));
+    assert_eq!(first_date("b,14/07/2026\nc,7/14/2026"), None);
+    assert_eq!(first_date("b,2026-07-14\nc,5/5/2026"), None);
+}

@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 use unicode_normalization::UnicodeNormalization;
 
-use super::calendar;
+use super::calendar::{self, DateOrder};
 use super::error::Reason;
 use super::fields::{Kind, loose};
 
@@ -19,7 +19,7 @@ pub(super) fn is_absent(value: &Value) -> bool {
 }
 
 /// The stored form, or `None` for a value that stands for "absent".
-pub(super) fn convert(value: &Value, kind: &Kind) -> Result<Option<Value>, Reason> {
+pub(super) fn convert(value: &Value, kind: &Kind, order: &DateOrder) -> Result<Option<Value>, Reason> {
     if is_absent(value) {
         return Ok(None);
     }
@@ -32,12 +32,12 @@ pub(super) fn convert(value: &Value, kind: &Kind) -> Result<Option<Value>, Reaso
         Kind::Text if !value.is_string() && !value.is_number() => return Err(Reason::NotText),
         Kind::Text => text().into(),
         Kind::Keyword(options) => keyword(&text(), options)?.into(),
-        Kind::Date => calendar::date(&folded())?.into(),
+        Kind::Date => calendar::date(&folded(), order)?.into(),
         Kind::ClockTime => calendar::clock_time(&folded())?.into(),
         Kind::Integer => whole(number(&folded())?)?.into(),
         Kind::Number => number(&folded())?.into(),
         Kind::Boolean => boolean(&folded())?.into(),
-        Kind::List(item) => return list(value, item),
+        Kind::List(item) => return list(value, item, order),
         Kind::Json => value.clone(),
     }))
 }
@@ -58,7 +58,7 @@ fn keyword<'a>(text: &str, options: &'a [String]) -> Result<&'a str, Reason> {
     }
 }
 
-fn list(value: &Value, item_kind: &Kind) -> Result<Option<Value>, Reason> {
+fn list(value: &Value, item_kind: &Kind, order: &DateOrder) -> Result<Option<Value>, Reason> {
     let written = match value {
         Value::Array(items) => items.clone(),
         Value::String(text) => split_list(text.trim()),
@@ -69,7 +69,7 @@ fn list(value: &Value, item_kind: &Kind) -> Result<Option<Value>, Reason> {
         match item_kind {
             // An empty list inside a list keeps its place.
             Kind::Json | Kind::List(_) => items.push(item),
-            _ => items.extend(convert(&item, item_kind)?),
+            _ => items.extend(convert(&item, item_kind, order)?),
         }
     }
     Ok((!items.is_empty()).then_some(Value::Array(items)))

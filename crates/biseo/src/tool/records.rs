@@ -199,5 +199,10 @@ fn checked(collection: &Collection, fields: Fields) -> Result<Fields> {
     let invalid =
         |fault| ToolError::refuse(format!("This is not a valid record of {name}: {fault}"));
     collection.schema()?.check(&record).map_err(invalid)?;
-    Ok(serde_json::from_value(record)?)
+    // Previews and lists show fields in the schema's order, however the record was made.
+    let mut unordered: Fields = serde_json::from_value(record)?;
+    let names = collection.json_schema["properties"].as_object().into_iter().flat_map(Fields::keys);
+    let mut fields: Fields = names.filter_map(|name| unordered.shift_remove_entry(name)).collect();
+    fields.extend(unordered);
+    Ok(fields)
 }
