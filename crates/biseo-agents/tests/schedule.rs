@@ -271,3 +271,13 @@ async fn a_question_that_comes_up_on_approval_can_be_answered() {
     calendar.answer("1").await;
     assert_eq!(calendar.stored(&["start_time"]).await, json!([["13:00"], [null]]));
 }
+
+#[tokio::test]
+async fn members_narrow_a_search() {
+    let with = |name| json!({"title": "회의", "members": [name]});
+    let calendar = Calendar::with(json!([with("김민수"), with("Alice Park"), with("Malice"), {"title": "회의"}])).await;
+    calendar.call("delete_schedules", json!({"title": "회의", "members": ["민수"]})).await;
+    calendar.call("delete_schedules", json!({"members": ["alice"]})).await;
+    calendar.call("delete_schedules", json!({"members": [" "]})).await;
+    assert_eq!(calendar.stored(&["members"]).await, json!([[["Malice"]], [null]]));
+}

@@ -115,7 +115,16 @@ impl Schedule {
         }
     }
 
-    /// "7월 14일(화) 15:00 회의 (민수)", "Fri, Jul 10, 12:00 · team lunch (with Alice)"
+    /// Whether a member goes by this name: 민수 finds 김민수, and "alice" finds Alice Park.
+    pub fn is_with(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        self.members.iter().map(|member| member.to_lowercase()).any(|member| {
+            let is_given_name = !name.is_ascii() && member.ends_with(&name);
+            is_given_name || format!(" {member} ").contains(&format!(" {name} "))
+        })
+    }
+
+    /// "7월 14일(화) 15:00 · 회의 (민수)", "Fri, Jul 10, 12:00 · team lunch (with Alice)"
     pub fn describe(&self, language: Language, today: Date) -> String {
         let mut line =
             self.when().map(|when| when.describe(language, today) + " · ").unwrap_or_default();

@@ -8,6 +8,7 @@ use super::record::{Schedule, one_line};
 pub(super) struct Search {
     filter: Filter,
     period: Option<Period>,
+    members: Vec<String>,
 }
 
 impl Search {
@@ -16,6 +17,7 @@ impl Search {
         id: Option<String>,
         title: Option<String>,
         when: Option<When>,
+        members: Option<Vec<String>>,
     ) -> Result<Self> {
         let mut filter = Filter::new().id(id).contains("title", title.as_deref().map(one_line));
         let period =
@@ -31,7 +33,11 @@ impl Search {
                 filter = filter.has("start_time");
             }
         }
-        Ok(Self { period: period.filter(|_| !filter.is_empty()), filter })
+        let members: Vec<_> = members.iter().flatten().map(|name| one_line(name)).filter(|name| !name.is_empty()).collect();
+        if !members.is_empty() {
+            filter = filter.has("members");
+        }
+        Ok(Self { period: period.filter(|_| !filter.is_empty()), members, filter })
     }
 
     pub fn has_condition(&self) -> bool {
@@ -44,6 +50,7 @@ impl Search {
         if let Some(period) = &self.period {
             found.retain(|it| it.when().is_some_and(|date| period.covers(&date)));
         }
+        found.retain(|it| self.members.iter().all(|name| it.is_with(name)));
         found.sort_by_key(|it| (it.date.is_none(), it.date, it.start_time));
         Ok(found)
     }

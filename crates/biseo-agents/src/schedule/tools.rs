@@ -55,9 +55,11 @@ pub(super) async fn list_schedules(
     when: Option<When>,
     /// Part of the title.
     title: Option<String>,
+    /// People who take part in it.
+    members: Option<Vec<String>>,
 ) -> Result<Reply> {
     let (language, today) = (cx.language(), cx.asked_at().date());
-    let search = Search::new(cx, None, title, when)?;
+    let search = Search::new(cx, None, title, when, members)?;
     let none = match search.has_condition() {
         true => language.pick("해당하는 일정이 없어요.", "No schedule matches."),
         false => language.pick("저장된 일정이 없어요.", "You have no schedules."),
@@ -117,11 +119,13 @@ pub(super) async fn update_schedule(
     title: Option<String>,
     /// Its present date, in the user's own words.
     when: Option<When>,
+    /// People who take part in it.
+    members: Option<Vec<String>>,
     /// The new values.
     set: NewValues,
 ) -> Result<Reply> {
     let (language, today) = (cx.language(), cx.asked_at().date());
-    let old = the_only_one(cx, targets(cx, Search::new(cx, id, title, when)?).await?)?;
+    let old = the_only_one(cx, targets(cx, Search::new(cx, id, title, when, members)?).await?)?;
     let mut new = old.record.clone();
     if let Some(title) = set.title.as_deref().map(one_line).filter(|title| !title.is_empty()) {
         check_title(cx, &title)?;
@@ -160,9 +164,11 @@ pub(super) async fn delete_schedules(
     title: Option<String>,
     /// A day or period in the user's own words.
     when: Option<When>,
+    /// People who take part in it.
+    members: Option<Vec<String>>,
 ) -> Result<Reply> {
     let language = cx.language();
-    let found = targets(cx, Search::new(cx, id, title, when)?).await?;
+    let found = targets(cx, Search::new(cx, id, title, when, members)?).await?;
     let ids: Vec<_> = found.iter().map(|it| &it.id).collect();
     cx.records::<Schedule>().delete(Filter::new().ids(ids.iter().copied())).await?;
     let what = naming(cx, found.iter().map(|it| &it.record));

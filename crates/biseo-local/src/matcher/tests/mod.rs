@@ -59,13 +59,13 @@ fn schedule_agent() -> ModelRequest {
         json!({"items": {"type": "array", "items": item}}),
         &["items"],
     );
-    let list = object(json!({"when": when, "title": text}), &[]);
+    let list = object(json!({"when": when, "title": text, "members": members}), &[]);
     let get = object(json!({"id": text}), &["id"]);
     let update = object(
-        json!({"id": text, "title": text, "when": when, "set": set}),
+        json!({"id": text, "title": text, "when": when, "members": members, "set": set}),
         &["set"],
     );
-    let delete = object(json!({"id": text, "title": text, "when": when}), &[]);
+    let delete = object(json!({"id": text, "title": text, "when": when, "members": members}), &[]);
     let tools = [
         ("save_schedules", Effect::Write, save),
         ("list_schedules", Effect::Read, list),
