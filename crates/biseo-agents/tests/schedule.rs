@@ -263,8 +263,10 @@ async fn extract_gives_the_same_records_with_their_base_date() {
 #[tokio::test]
 async fn a_question_that_comes_up_on_approval_can_be_answered() {
     let calendar = Calendar::with(json!([{"title": "점심", "when": "내일 12시"}])).await;
-    let model = ScriptedModel::new().calls("update_schedule", json!({"title": "점심", "set": {"when": "1시"}}));
-    let session = calendar.runtime.with_model(model).session("schedule", &calendar.me, "s1").unwrap();
+    let model = ScriptedModel::new()
+        .calls("update_schedule", json!({"title": "점심", "set": {"when": "1시"}}));
+    let session =
+        calendar.runtime.with_model(model).session("schedule", &calendar.me, "s1").unwrap();
     session.send("점심 1시로").await.unwrap();
     calendar.import("title\n팀 점심".as_bytes()).await;
     assert_eq!(calendar.answer("응").await.calls[0].refused_by, Some(Check::Question));
@@ -275,7 +277,10 @@ async fn a_question_that_comes_up_on_approval_can_be_answered() {
 #[tokio::test]
 async fn members_narrow_a_search() {
     let with = |name| json!({"title": "회의", "members": [name]});
-    let calendar = Calendar::with(json!([with("김민수"), with("Alice Park"), with("Malice"), {"title": "회의"}])).await;
+    let calendar = Calendar::with(
+        json!([with("김민수"), with("Alice Park"), with("Malice"), {"title": "회의"}]),
+    )
+    .await;
     calendar.call("delete_schedules", json!({"title": "회의", "members": ["민수"]})).await;
     calendar.call("delete_schedules", json!({"members": ["alice"]})).await;
     calendar.call("delete_schedules", json!({"members": [" "]})).await;

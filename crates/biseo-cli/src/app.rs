@@ -139,9 +139,16 @@ impl App {
     }
 
     /// The chosen session. A retry with `key` finds the session of its first try.
-    pub async fn session(&self, runtime: &Runtime, agent: &str, choice: &SessionChoice, key: Option<&str>) -> Result<Session> {
+    pub async fn session(
+        &self,
+        runtime: &Runtime,
+        agent: &str,
+        choice: &SessionChoice,
+        key: Option<&str>,
+    ) -> Result<Session> {
         let user = self.user();
-        let latest = if choice.continue_latest { runtime.latest_session(agent, &user).await? } else { None };
+        let latest =
+            if choice.continue_latest { runtime.latest_session(agent, &user).await? } else { None };
         match (&choice.session, key, latest) {
             (Some(id), ..) => runtime.session(agent, &user, id),
             (None, Some(key), latest) => runtime.session_for_key(agent, &user, key, latest).await,

@@ -62,9 +62,7 @@ impl Mark {
 
     /// Whether the tool's schema takes a date in words at this mark's path.
     pub fn is_date(&self, parameters: &Value) -> bool {
-        Schema::new(parameters)
-            .find(&self.path)
-            .is_some_and(Schema::is_date)
+        Schema::new(parameters).find(&self.path).is_some_and(Schema::is_date)
     }
 }
 
@@ -86,9 +84,7 @@ impl Example {
     /// Reads an examples file: lists of marked sentences under each tool's name, `none` and `amend`.
     pub fn from_yaml(yaml: &str) -> Result<Vec<Self>, ExampleError> {
         if yaml.len() > MAX_FILE_BYTES {
-            return Err(ExampleError(
-                "an examples file may hold at most 1 MiB".into(),
-            ));
+            return Err(ExampleError("an examples file may hold at most 1 MiB".into()));
         }
         let Sections(sections) = serde_saphyr::from_str(yaml).map_err(|error| {
             ExampleError(format!(
@@ -96,15 +92,8 @@ impl Example {
                  start with `[` or hold `: `\n{error}"
             ))
         })?;
-        if sections
-            .iter()
-            .map(|section| section.sentences.len())
-            .sum::<usize>()
-            > MAX_EXAMPLES
-        {
-            return Err(ExampleError(format!(
-                "an agent may have at most {MAX_EXAMPLES} examples"
-            )));
+        if sections.iter().map(|section| section.sentences.len()).sum::<usize>() > MAX_EXAMPLES {
+            return Err(ExampleError(format!("an agent may have at most {MAX_EXAMPLES} examples")));
         }
         let mut examples = Vec::new();
         for section in &sections {
@@ -144,22 +133,14 @@ impl Example {
             return fail("the sentence is empty");
         }
         if text.chars().count() > Self::MAX_CHARS {
-            return fail(&format!(
-                "the sentence is over {} characters",
-                Self::MAX_CHARS
-            ));
+            return fail(&format!("the sentence is over {} characters", Self::MAX_CHARS));
         }
         Ok(Self::new(tool.map(str::to_owned), text, marks))
     }
 
     /// A request whose marks are already known.
     pub fn new(tool: Option<String>, text: String, marks: Vec<Mark>) -> Self {
-        Self {
-            tool,
-            text,
-            marks,
-            amends: false,
-        }
+        Self { tool, text, marks, amends: false }
     }
 
     /// The arguments of the call, shaped by the tool's schema. An amendment has only those that change.
@@ -185,9 +166,7 @@ fn append_mark(inside: &str, text: &mut String) -> Result<Mark, ExampleError> {
         )));
     }
     if path.split('.').count() > MAX_PATH_DEPTH {
-        return Err(ExampleError(format!(
-            "a path has at most {MAX_PATH_DEPTH} names"
-        )));
+        return Err(ExampleError(format!("a path has at most {MAX_PATH_DEPTH} names")));
     }
     let start = text.len();
     text.push_str(words);
@@ -208,10 +187,7 @@ impl Section {
         if self.amends && example.marks.is_empty() {
             return Err(ExampleError("an amendment must mark what changes".into()));
         }
-        Ok(Example {
-            amends: self.amends,
-            ..example
-        })
+        Ok(Example { amends: self.amends, ..example })
     }
 }
 
@@ -235,17 +211,10 @@ impl<'de> Visitor<'de> for Sections {
         while let Some(name) = map.next_key::<String>()? {
             if name == AMENDMENTS {
                 let Sections(inner) = map.next_value()?;
-                self.0.extend(inner.into_iter().map(|each| Section {
-                    amends: true,
-                    ..each
-                }));
+                self.0.extend(inner.into_iter().map(|each| Section { amends: true, ..each }));
             } else {
                 let sentences = map.next_value()?;
-                self.0.push(Section {
-                    name,
-                    amends: false,
-                    sentences,
-                });
+                self.0.push(Section { name, amends: false, sentences });
             }
         }
         Ok(self)

@@ -58,8 +58,13 @@ impl Guard<'_> {
         let args = repair::arguments(&call.arguments, offer.schema)
             .map_err(|reason| refuse(Check::Schema, reason))?;
         let mut reply = self.run.spoken.iter().flat_map(|spoken| &spoken.calls);
-        if self.answer_tool == Some(&call.tool) && reply.any(|it| it.tool == call.tool && it.arguments != call.arguments) {
-            return Err(refuse(Check::Schema, "Give one answer that holds everything, in one call.".into()));
+        if self.answer_tool == Some(&call.tool)
+            && reply.any(|it| it.tool == call.tool && it.arguments != call.arguments)
+        {
+            return Err(refuse(
+                Check::Schema,
+                "Give one answer that holds everything, in one call.".into(),
+            ));
         }
 
         let same = |earlier: &&&Called| earlier.tool == call.tool && earlier.args == args;
@@ -125,7 +130,9 @@ fn spent(events: &[Event], request: u64, tool: &str) -> usize {
         let (decided, proposed) = turn.split_at(first_reply.unwrap_or(turn.len()));
         spent += event::calls(proposed).filter(spends).count();
         // If it then only asked a question, the answer must be able to make it again.
-        refunded += event::calls(decided).filter(|it| it.tool == tool && matches!(it.outcome, Outcome::Asked(_))).count();
+        refunded += event::calls(decided)
+            .filter(|it| it.tool == tool && matches!(it.outcome, Outcome::Asked(_)))
+            .count();
     }
     spent.saturating_sub(refunded)
 }

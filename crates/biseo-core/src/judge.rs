@@ -75,7 +75,11 @@ fn deed(receipt: &StoredReceipt, this_request: bool) -> Deed {
     if kinds.is_empty() {
         kinds.push(ChangeKind::Other);
     }
-    let records = receipt.edits.iter().take(RECALLED_EDITS).flat_map(|edit| edit.before.iter().chain(&edit.after));
+    let records = receipt
+        .edits
+        .iter()
+        .take(RECALLED_EDITS)
+        .flat_map(|edit| edit.before.iter().chain(&edit.after));
     let values = records.flat_map(|fields| fields.values()).flat_map(|value| match value {
         Value::Array(items) => items.iter().map(plain).collect(),
         single => vec![plain(single)],

@@ -136,12 +136,7 @@ impl ToolSpec {
         effect: Effect,
         parameters: Value,
     ) -> Self {
-        Self {
-            name: name.into(),
-            description: description.into(),
-            effect,
-            parameters,
-        }
+        Self { name: name.into(), description: description.into(), effect, parameters }
     }
 }
 
@@ -209,12 +204,7 @@ impl ModelTurn {
         text: impl Into<String>,
         calls: Vec<ProposedCall>,
     ) -> Self {
-        Self {
-            model: model.into(),
-            text: text.into(),
-            calls,
-            ..Self::default()
-        }
+        Self { model: model.into(), text: text.into(), calls, ..Self::default() }
     }
 }
 
@@ -266,10 +256,7 @@ pub struct Warning {
 impl Warning {
     /// A warning with its code and sentence.
     pub fn new(code: impl Into<String>, message: impl Into<String>) -> Self {
-        Self {
-            code: code.into(),
-            message: message.into(),
-        }
+        Self { code: code.into(), message: message.into() }
     }
 }
 

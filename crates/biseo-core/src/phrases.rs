@@ -7,8 +7,8 @@ use crate::event::{Called, Outcome};
 use crate::machine::Halt;
 use crate::model::Warning;
 use crate::plan::Edit;
-use crate::text::plain;
 use crate::store::StoredApproval;
+use crate::text::plain;
 use crate::view::{Approval, CallOutcome, Receipt, Turn, Verdict};
 
 /// Formats the Korean or the English wording.
@@ -194,7 +194,11 @@ pub fn unknown(tool: &str, language: Language) -> Warning {
 /// What the user has to know of a turn whose reply never reached them.
 pub fn after_interruption(turn: &Turn) -> Vec<Warning> {
     let language = turn.language;
-    let mut message = worded!(language, "바로 앞 요청은 중간에 끊겼어요.", "The request before this one was interrupted.");
+    let mut message = worded!(
+        language,
+        "바로 앞 요청은 중간에 끊겼어요.",
+        "The request before this one was interrupted."
+    );
     if turn.receipts.is_empty() {
         message += language.pick(" 저장된 변경은 없어요.", " It stored no change.");
     }
@@ -202,7 +206,8 @@ pub fn after_interruption(turn: &Turn) -> Vec<Warning> {
         message += &worded!(language, " 처리됨({id}): {summary}.", " Done ({id}): {summary}.");
     }
     for Approval { id, summary, .. } in &turn.approvals {
-        message += &worded!(language, " 승인 대기({id}): {summary}.", " Waiting ({id}): {summary}.");
+        message +=
+            &worded!(language, " 승인 대기({id}): {summary}.", " Waiting ({id}): {summary}.");
     }
     let unsure = turn.calls.iter().filter(|call| call.outcome == CallOutcome::Unknown);
     let unsure = unsure.map(|call| unknown(&call.tool, language));

@@ -47,9 +47,7 @@ impl Choice {
         let mut label = self.label.clone();
         let Some(date) = &self.date else { return label };
         for words in biseo_when::find(reply).into_iter().map(|range| &reply[range]) {
-            if biseo_when::period(words, now)
-                .is_ok_and(|period| period.covers(date))
-            {
+            if biseo_when::period(words, now).is_ok_and(|period| period.covers(date)) {
                 label = format!("{label} {words}");
             }
         }
@@ -70,7 +68,13 @@ impl Question {
     }
 
     /// The call's arguments with the user's reply worked in, or `None` if code cannot read it.
-    pub fn answered(&self, args: &Value, parameters: &Value, reply: &str, now: &ZonedDateTime) -> Option<Value> {
+    pub fn answered(
+        &self,
+        args: &Value,
+        parameters: &Value,
+        reply: &str,
+        now: &ZonedDateTime,
+    ) -> Option<Value> {
         let mut args = args.clone();
         if let Some(words) = &self.unclear_date {
             let clearer = biseo_when::answer(words, reply, now)?;
@@ -93,8 +97,12 @@ fn replace_date(value: &mut Value, schema: &Value, old: &str, new: &str) -> bool
             *text = new.to_owned();
             true
         }
-        Value::Array(items) => items.iter_mut().any(|item| replace_date(item, &schema["items"], old, new)),
-        Value::Object(fields) => fields.iter_mut().any(|(name, field)| replace_date(field, &schema["properties"][name], old, new)),
+        Value::Array(items) => {
+            items.iter_mut().any(|item| replace_date(item, &schema["items"], old, new))
+        }
+        Value::Object(fields) => fields
+            .iter_mut()
+            .any(|(name, field)| replace_date(field, &schema["properties"][name], old, new)),
         _ => false,
     }
 }

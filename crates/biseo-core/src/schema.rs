@@ -145,10 +145,7 @@ fn has_reference(schema: &Value) -> bool {
 
 fn widest_union(schema: &Value) -> usize {
     let own = ["anyOf", "oneOf"].map(|key| schema[key].as_array().map_or(1, Vec::len));
-    children(schema)
-        .map(widest_union)
-        .chain(own)
-        .fold(1, usize::max)
+    children(schema).map(widest_union).chain(own).fold(1, usize::max)
 }
 
 /// The first `limit` characters of `text`, with a mark if there were more.

@@ -181,9 +181,11 @@ impl CheckedCall {
     /// The arguments for the log. An import's rows are left out: its changes show them already.
     pub fn shown_args(&self) -> Value {
         match &self.args {
-            Value::Object(fields) if self.direct => {
-                fields.iter().filter(|(_, value)| !value.is_array()).map(|(name, value)| (name, value.clone())).collect()
-            }
+            Value::Object(fields) if self.direct => fields
+                .iter()
+                .filter(|(_, value)| !value.is_array())
+                .map(|(name, value)| (name, value.clone()))
+                .collect(),
             all => all.clone(),
         }
     }

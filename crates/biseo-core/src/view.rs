@@ -234,7 +234,8 @@ pub fn turn(session: &crate::store::SessionKey, events: &[Event]) -> Option<Turn
                 warnings.extend(phrases::verdict_warning(*verdict, summary, language));
             }
             EventKind::Called(called) => {
-                let is_repeat = || turn.calls.iter().any(|it| it.tool == called.tool && it.args == called.args);
+                let is_repeat =
+                    || turn.calls.iter().any(|it| it.tool == called.tool && it.args == called.args);
                 turn.receipts.extend(called.outcome.receipt().cloned());
                 match &called.outcome {
                     Outcome::Done { warnings: own, .. } => warnings.extend(own.clone()),

@@ -24,10 +24,7 @@ impl Local {
             Ok(named) if !named.is_empty() => ChatModel::new(hub.clone(), named),
             _ => ChatModel::default_model(hub.clone()),
         };
-        Self {
-            matcher: Box::new(Matcher::new(hub)),
-            chat: Box::new(chat),
-        }
+        Self { matcher: Box::new(Matcher::new(hub)), chat: Box::new(chat) }
     }
 }
 
@@ -56,15 +53,12 @@ impl Model for Local {
         if verdict != Err(ModelError::Abstained) {
             return Ok(());
         }
-        self.chat
-            .prepare(request)
-            .await
-            .map_err(|error| match error {
-                ModelError::Failed(reason) => {
-                    ModelError::Failed(not_understood(request.language, &reason))
-                }
-                other => other,
-            })
+        self.chat.prepare(request).await.map_err(|error| match error {
+            ModelError::Failed(reason) => {
+                ModelError::Failed(not_understood(request.language, &reason))
+            }
+            other => other,
+        })
     }
 
     async fn respond(
@@ -106,10 +100,8 @@ mod tests {
         }
 
         async fn prepare(&self, _: &ModelRequest) -> Result<(), ModelError> {
-            self.is_ready
-                .store(self.unavailable.is_none(), Ordering::Relaxed);
-            self.unavailable
-                .map_or(Ok(()), |reason| Err(ModelError::Failed(reason.into())))
+            self.is_ready.store(self.unavailable.is_none(), Ordering::Relaxed);
+            self.unavailable.map_or(Ok(()), |reason| Err(ModelError::Failed(reason.into())))
         }
 
         async fn respond(&self, _: &ModelRequest, _: OnText<'_>) -> Result<ModelTurn, ModelError> {
@@ -121,17 +113,9 @@ mod tests {
     }
 
     fn local(matched: Result<&'static str, ModelError>, no_chat: Option<&'static str>) -> Local {
-        let stage = |answer, unavailable| {
-            Box::new(Stage {
-                is_ready: false.into(),
-                unavailable,
-                answer,
-            })
-        };
-        Local {
-            matcher: stage(matched, None),
-            chat: stage(Ok("local/chat"), no_chat),
-        }
+        let stage =
+            |answer, unavailable| Box::new(Stage { is_ready: false.into(), unavailable, answer });
+        Local { matcher: stage(matched, None), chat: stage(Ok("local/chat"), no_chat) }
     }
 
     fn request() -> ModelRequest {
@@ -147,32 +131,22 @@ mod tests {
     #[tokio::test]
     async fn the_chat_model_is_fetched_only_when_the_matcher_abstains() {
         let matching = local(Ok("matcher"), Some("must not be fetched"));
-        assert_eq!(
-            matching.respond(&request(), &|_| {}).await,
-            Err(ModelError::NotReady)
-        );
+        assert_eq!(matching.respond(&request(), &|_| {}).await, Err(ModelError::NotReady));
         assert_eq!(speaker(&matching, &request()).await.unwrap(), "matcher");
 
         let abstaining = local(Err(ModelError::Abstained), None);
-        assert_eq!(
-            speaker(&abstaining, &request()).await.unwrap(),
-            "local/chat"
-        );
+        assert_eq!(speaker(&abstaining, &request()).await.unwrap(), "local/chat");
     }
 
     #[tokio::test]
     async fn without_a_chat_model_the_user_is_told_in_their_language() {
         let (local, mut request) = (local(Err(ModelError::Abstained), Some("REASON")), request());
-        for (language, words) in [
-            (Language::English, "did not understand"),
-            (Language::Korean, "이해하지 못했어요"),
-        ] {
+        for (language, words) in
+            [(Language::English, "did not understand"), (Language::Korean, "이해하지 못했어요")]
+        {
             request.language = language;
             let message = speaker(&local, &request).await.unwrap_err().to_string();
-            assert!(
-                message.contains(words) && message.ends_with("REASON"),
-                "{message}"
-            );
+            assert!(message.contains(words) && message.ends_with("REASON"), "{message}");
         }
     }
 }

@@ -59,7 +59,11 @@ fn expand(
     let call = quote_spanned! {function.sig.output.span()=>
         ::biseo::IntoReply::into_reply(#ident(#context_argument #(__arguments.#names),*) #wait #unwrap)
     };
-    let body = if wait.is_some() { quote!(async move { #call }) } else { quote!(::biseo::__blocking(move || #call)) };
+    let body = if wait.is_some() {
+        quote!(async move { #call })
+    } else {
+        quote!(::biseo::__blocking(move || #call))
+    };
     Ok(quote! {
         #(#docs)*
         #visibility fn #ident() -> ::biseo::Tool {

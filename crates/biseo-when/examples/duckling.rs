@@ -46,9 +46,7 @@ enum Verdict {
 type Stretch = (Option<DateTime>, Option<DateTime>);
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = std::env::args()
-        .nth(1)
-        .ok_or("name the folder that holds the corpora")?;
+    let folder = std::env::args().nth(1).ok_or("name the folder that holds the corpora")?;
     let lists_all = std::env::args().any(|argument| argument == "--all");
     for language in ["ko", "en"] {
         let path = Path::new(&folder).join(format!("duckling-{language}.jsonl"));
@@ -57,17 +55,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut counts = BTreeMap::<Verdict, usize>::new();
         for line in corpus.lines() {
             let row: Row = serde_json::from_str(line)?;
-            let now = row
-                .now
-                .to_zoned_datetime(TimeZone::fixed(Offset::from_hours(-2)?));
+            let now = row.now.to_zoned_datetime(TimeZone::fixed(Offset::from_hours(-2)?));
             let theirs = row.expect.stretch()?;
             let (verdict, ours) = judge(&row, theirs, &now);
             *counts.entry(verdict).or_default() += 1;
             if lists_all || verdict == Verdict::Wrong {
-                println!(
-                    "{verdict:?}\t{}\tours {ours:?}\ttheirs {theirs:?}",
-                    row.text
-                );
+                println!("{verdict:?}\t{}\tours {ours:?}\ttheirs {theirs:?}", row.text);
             }
         }
         println!("{language}: {} phrases, {counts:?}", corpus.lines().count());
@@ -107,10 +100,7 @@ impl Expected {
 
 fn stretch(first: Option<Date>, last: Option<Date>, times: Option<(Time, Time)>) -> Stretch {
     let (from, to) = times.unwrap_or((Time::midnight(), jiff::civil::time(23, 59, 0, 0)));
-    (
-        first.map(|day| day.to_datetime(from)),
-        last.map(|day| day.to_datetime(to)),
-    )
+    (first.map(|day| day.to_datetime(from)), last.map(|day| day.to_datetime(to)))
 }
 
 fn judge(row: &Row, theirs: Stretch, now: &ZonedDateTime) -> (Verdict, Option<Stretch>) {
@@ -136,9 +126,7 @@ fn judge(row: &Row, theirs: Stretch, now: &ZonedDateTime) -> (Verdict, Option<St
 }
 
 fn says(row: &Row, words: &str) -> bool {
-    words
-        .split('|')
-        .any(|word| row.text.to_lowercase().contains(word))
+    words.split('|').any(|word| row.text.to_lowercase().contains(word))
 }
 
 /// Whether the two differ just as docs/dates.md says that they do.
@@ -179,18 +167,11 @@ fn follows_convention(row: &Row, ours: Stretch, theirs: Stretch, now: &ZonedDate
 
 /// Seconds, months and years as values, deadlines, "the end of", and a month's first week.
 fn is_undefined(row: &Row) -> bool {
-    let has_seconds = row
-        .expect
-        .start
-        .as_ref()
-        .is_some_and(|start| !start.contains(":00-"));
+    let has_seconds = row.expect.start.as_ref().is_some_and(|start| !start.contains(":00-"));
     let is_month_or_year = ["month", "year"].contains(&row.expect.grain.as_str())
         && says(row, "년전|년이전|ago|hence");
     has_seconds
         || is_month_or_year
         || row.expect.open.is_some()
-        || says(
-            row,
-            "within|by |안에|이내|년내|까지|end of|eom|eoy|first week|첫번째주",
-        )
+        || says(row, "within|by |안에|이내|년내|까지|end of|eom|eoy|first week|첫번째주")
 }

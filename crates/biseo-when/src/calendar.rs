@@ -7,32 +7,17 @@ use jiff::civil::{Date, Weekday};
 use crate::lex::term::Amount;
 
 pub fn solar(year: i32, month: i32, day: i32) -> Option<Date> {
-    Date::new(
-        year.try_into().ok()?,
-        month.try_into().ok()?,
-        day.try_into().ok()?,
-    )
-    .ok()
+    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
 /// A day of the Korean lunar year that begins in `year`.
 pub fn lunar(year: i32, month: i32, leap: bool, day: i32) -> Option<Date> {
-    let month = u8::try_from(month)
-        .ok()
-        .filter(|month| (1..=12).contains(month))?;
-    let month = if leap {
-        Month::leap(month)
-    } else {
-        Month::new(month)
-    };
+    let month = u8::try_from(month).ok().filter(|month| (1..=12).contains(month))?;
+    let month = if leap { Month::leap(month) } else { Month::new(month) };
     let date =
         icu_calendar::Date::try_new_korean_traditional(year, month, day.try_into().ok()?).ok()?;
     let iso = date.to_calendar(icu_calendar::Iso);
-    solar(
-        iso.year().extended_year(),
-        iso.month().number().into(),
-        iso.day_of_month().0.into(),
-    )
+    solar(iso.year().extended_year(), iso.month().number().into(), iso.day_of_month().0.into())
 }
 
 pub fn add_days(date: Date, days: i32) -> Option<Date> {
@@ -46,10 +31,7 @@ pub fn add_months(date: Date, months: i32) -> Option<Date> {
 
 /// Adds the calendar units of an amount, without its minutes.
 pub fn add(date: Date, amount: Amount) -> Option<Date> {
-    add_days(
-        add_months(date, amount.years * 12 + amount.months)?,
-        amount.weeks * 7 + amount.days,
-    )
+    add_days(add_months(date, amount.years * 12 + amount.months)?, amount.weeks * 7 + amount.days)
 }
 
 pub fn days_between(first: Date, last: Date) -> i32 {
@@ -91,10 +73,7 @@ impl Weekdays {
 
     /// From Monday on.
     pub fn iter(self) -> impl Iterator<Item = Weekday> {
-        Weekday::Monday
-            .cycle_forward()
-            .take(7)
-            .filter(move |&day| self.contains(day))
+        Weekday::Monday.cycle_forward().take(7).filter(move |&day| self.contains(day))
     }
 
     pub fn single(self) -> Option<Weekday> {

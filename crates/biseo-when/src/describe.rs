@@ -9,9 +9,8 @@ use crate::{Language, Resolved};
 
 const KOREAN_WEEKDAYS: [&str; 7] = ["월", "화", "수", "목", "금", "토", "일"];
 const ENGLISH_WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
-const ENGLISH_MONTHS: [&str; 12] = [
-    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
-];
+const ENGLISH_MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 impl Resolved {
     /// "7월 14일(화) 15:00" or "Tue, Jul 14, 15:00–16:00". The year shows when it is not `today`'s.
@@ -66,11 +65,7 @@ fn list<T>(
     separator: &str,
     name: impl Fn(T) -> String,
 ) -> String {
-    items
-        .into_iter()
-        .map(name)
-        .collect::<Vec<_>>()
-        .join(separator)
+    items.into_iter().map(name).collect::<Vec<_>>().join(separator)
 }
 
 fn korean_repeat(rule: &Rule, today: Date) -> String {
@@ -81,11 +76,7 @@ fn korean_repeat(rule: &Rule, today: Date) -> String {
         _ => ("매일", "일"),
     };
     let counted = |n: i32, name: &str| {
-        if n > 0 {
-            format!("{n}{name}")
-        } else {
-            format!("끝에서 {}{name}", -n)
-        }
+        if n > 0 { format!("{n}{name}") } else { format!("끝에서 {}{name}", -n) }
     };
     let parts = [
         match (rule.interval, rule.unit) {
@@ -103,9 +94,7 @@ fn korean_repeat(rule: &Rule, today: Date) -> String {
             Weekdays::WORKWEEK => "평일".to_owned(),
             days if days.is_empty() => String::new(),
             days => {
-                list(days.iter(), "·", |day| {
-                    weekday(day, Language::Korean).to_owned()
-                }) + "요일"
+                list(days.iter(), "·", |day| weekday(day, Language::Korean).to_owned()) + "요일"
             }
         },
         list(&rule.days, "·", |&day| match day {
@@ -113,17 +102,11 @@ fn korean_repeat(rule: &Rule, today: Date) -> String {
             ..0 => counted(day, "번째 날"),
             _ => counted(day, "일"),
         }),
-        list(rule.last_day(), "", |last| {
-            format!("{}까지", day(last, Language::Korean, today))
-        }),
+        list(rule.last_day(), "", |last| format!("{}까지", day(last, Language::Korean, today))),
         list(rule.count, "", |count| format!("{count}회")),
         "반복".to_owned(),
     ];
-    list(
-        parts.into_iter().filter(|part| !part.is_empty()),
-        " ",
-        |part| part,
-    )
+    list(parts.into_iter().filter(|part| !part.is_empty()), " ", |part| part)
 }
 
 fn english_repeat(rule: &Rule, today: Date) -> String {
@@ -140,38 +123,26 @@ fn english_repeat(rule: &Rule, today: Date) -> String {
     };
     if !rule.days.is_empty() {
         let day = |&day: &i32| {
-            if day < 0 {
-                format!("{} day", ordinal(day))
-            } else {
-                ordinal(day)
-            }
+            if day < 0 { format!("{} day", ordinal(day)) } else { ordinal(day) }
         };
         text += &format!(" on the {}", list(&rule.days, " and ", day));
     }
-    let weekdays = list(rule.weekdays.iter(), ", ", |day| {
-        weekday(day, Language::English).to_owned()
-    });
+    let weekdays =
+        list(rule.weekdays.iter(), ", ", |day| weekday(day, Language::English).to_owned());
     text += &match rule.weekdays {
         days if days.is_empty() => String::new(),
-        _ if !rule.nths.is_empty() => format!(
-            " on the {} {weekdays}",
-            list(&rule.nths, " and ", |&nth| ordinal(nth))
-        ),
+        _ if !rule.nths.is_empty() => {
+            format!(" on the {} {weekdays}", list(&rule.nths, " and ", |&nth| ordinal(nth)))
+        }
         Weekdays::WORKWEEK => " on weekdays".to_owned(),
         _ => format!(" on {weekdays}"),
     };
-    text += &list(rule.month, "", |month| {
-        format!(" of {}", ENGLISH_MONTHS[month as usize - 1])
-    });
+    text += &list(rule.month, "", |month| format!(" of {}", ENGLISH_MONTHS[month as usize - 1]));
     text += &list(rule.last_day(), "", |last| {
         format!(" until {}", day(last, Language::English, today))
     });
     text + &list(rule.count, "", |count| {
-        if count == 1 {
-            ", once".to_owned()
-        } else {
-            format!(", {count} times")
-        }
+        if count == 1 { ", once".to_owned() } else { format!(", {count} times") }
     })
 }
 

@@ -102,9 +102,9 @@ impl Holiday {
         match self.falls {
             Falls::Solar(month, day) => solar(year, month, day),
             Falls::Lunar(month, day) => lunar(year, month, false, day),
-            Falls::Nth(month, nth, weekday) => solar(year, month, 1)?
-                .nth_weekday_of_month(nth, weekday)
-                .ok(),
+            Falls::Nth(month, nth, weekday) => {
+                solar(year, month, 1)?.nth_weekday_of_month(nth, weekday).ok()
+            }
             Falls::Easter(days) => add_days(easter(year)?, days),
         }
     }
@@ -127,11 +127,7 @@ impl Holiday {
             .filter(|&other| other != self && other.rest != Rest::Workday)
             .filter_map(|other| other.days(year))
             .collect();
-        let is_taken = |day: Date| {
-            others
-                .iter()
-                .any(|&(first, last)| first <= day && day <= last)
-        };
+        let is_taken = |day: Date| others.iter().any(|&(first, last)| first <= day && day <= last);
         let is_weekend = |day: Date| Weekdays::WEEKEND.contains(day.weekday());
         let is_lost = |day: Date| match self.rest {
             Rest::Workday | Rest::DayOff => false,
@@ -139,12 +135,8 @@ impl Holiday {
             Rest::ThreeDays => day.weekday() == Weekday::Sunday || is_taken(day),
         };
         let (first, last) = self.days(year)?;
-        days_from(first)
-            .take_while(|&day| day <= last)
-            .find(|&day| is_lost(day))?;
-        days_from(last)
-            .skip(1)
-            .find(|&day| !is_weekend(day) && !is_taken(day))
+        days_from(first).take_while(|&day| day <= last).find(|&day| is_lost(day))?;
+        days_from(last).skip(1).find(|&day| !is_weekend(day) && !is_taken(day))
     }
 }
 
@@ -153,7 +145,5 @@ fn easter(year: i32) -> Option<Date> {
     let (golden, century) = (year % 19, year / 100);
     let moon = (19 * golden + 15 + century - century / 4 - (8 * century + 13) / 25) % 30;
     let moon = moon - i32::from(moon == 29 || (moon == 28 && golden > 10));
-    add_days(solar(year, 3, 21)?, moon)?
-        .nth_weekday(1, Weekday::Sunday)
-        .ok()
+    add_days(solar(year, 3, 21)?, moon)?.nth_weekday(1, Weekday::Sunday).ok()
 }

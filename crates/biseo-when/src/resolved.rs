@@ -14,21 +14,13 @@ pub struct Resolved {
     /// The day on which it starts; with a repeat, the first one.
     pub date: Date,
     /// `None` when it takes all day.
-    #[serde(
-        default,
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "write_time"
-    )]
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "write_time")]
     pub time: Option<Time>,
     /// The last day, if that is not `date`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end_date: Option<Date>,
     /// The moment at which it ends.
-    #[serde(
-        default,
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "write_time"
-    )]
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "write_time")]
     pub end_time: Option<Time>,
     /// An RFC 5545 recurrence rule, without `RRULE:`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,23 +38,14 @@ pub struct Period {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last: Option<Date>,
     /// The earliest and the latest time of day, both included: the same for "3시".
-    #[serde(
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "write_times"
-    )]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "write_times")]
     pub times: Option<(Time, Time)>,
 }
 
 impl Resolved {
     /// All of one day.
     pub fn on(date: Date) -> Self {
-        Self {
-            date,
-            time: None,
-            end_date: None,
-            end_time: None,
-            rrule: None,
-        }
+        Self { date, time: None, end_date: None, end_time: None, rrule: None }
     }
 
     /// Whether it touches any of the days from `first` to `last`, repeats included.
@@ -71,9 +54,8 @@ impl Resolved {
     pub fn occurs_between(&self, first: Date, last: Date) -> bool {
         // Something that ends at midnight does not touch the day that then begins.
         let ends_at_midnight = i32::from(self.end_time == Some(Time::midnight()));
-        let further_days = self
-            .end_date
-            .map_or(0, |end| days_between(self.date, end) - ends_at_midnight);
+        let further_days =
+            self.end_date.map_or(0, |end| days_between(self.date, end) - ends_at_midnight);
         let earliest_start = add_days(first, -further_days.max(0)).unwrap_or(Date::MIN);
         first <= last
             && ((earliest_start..=last).contains(&self.date)
@@ -96,7 +78,8 @@ impl Period {
                 (from..=to).contains(&start) || still_running
             })
         });
-        in_hours && date.occurs_between(self.first.unwrap_or(Date::MIN), self.last.unwrap_or(Date::MAX))
+        in_hours
+            && date.occurs_between(self.first.unwrap_or(Date::MIN), self.last.unwrap_or(Date::MAX))
     }
 }
 
@@ -108,7 +91,5 @@ fn write_times<S: Serializer>(
     times: &Option<(Time, Time)>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    times
-        .map(|(from, to)| (clock(from), clock(to)))
-        .serialize(serializer)
+    times.map(|(from, to)| (clock(from), clock(to))).serialize(serializer)
 }

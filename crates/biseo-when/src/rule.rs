@@ -48,9 +48,7 @@ impl Rule {
             until: None,
         };
         let number = |text: &str, limit: i32| {
-            text.parse()
-                .ok()
-                .filter(|n: &i32| (-limit..=limit).contains(n) && *n != 0)
+            text.parse().ok().filter(|n: &i32| (-limit..=limit).contains(n) && *n != 0)
         };
         let positive = |text: &str, limit| number(text, limit).filter(|&n| n > 0);
         for part in text.split(';') {
@@ -60,17 +58,13 @@ impl Rule {
                 ("COUNT", n) => rule.count = Some(positive(n, 9999)?),
                 ("BYMONTH", n) => rule.month = Some(positive(n, 12)?),
                 ("BYMONTHDAY", days) => {
-                    rule.days = days
-                        .split(',')
-                        .map(|day| number(day, 31))
-                        .collect::<Option<_>>()?
+                    rule.days = days.split(',').map(|day| number(day, 31)).collect::<Option<_>>()?
                 }
                 ("BYDAY", days) => {
                     for day in days.split(',') {
                         let (nth, code) = day.split_at_checked(day.len().checked_sub(2)?)?;
                         let index = WEEKDAY_CODES.iter().position(|&known| known == code)?;
-                        rule.weekdays
-                            .insert(Weekday::Monday.wrapping_add(index as i32));
+                        rule.weekdays.insert(Weekday::Monday.wrapping_add(index as i32));
                         if !nth.is_empty() {
                             rule.nths.push(number(nth, 5)?);
                         }
@@ -134,8 +128,7 @@ impl Rule {
         let has = |list: &[i32], counts: [i32; 2]| {
             list.is_empty() || counts.iter().any(|count| list.contains(count))
         };
-        self.month
-            .is_none_or(|month| month == i32::from(date.month()))
+        self.month.is_none_or(|month| month == i32::from(date.month()))
             && (self.weekdays.is_empty() || self.weekdays.contains(date.weekday()))
             && has(&self.days, [day, from_end])
             && has(&self.nths, [(day + 6) / 7, (from_end - 6) / 7])
@@ -143,9 +136,7 @@ impl Rule {
 
     /// Its days from `first` on, whatever the interval.
     pub fn days_from(&self, first: Date) -> impl Iterator<Item = Date> {
-        days_from(first)
-            .take(MAX_SEARCH_DAYS)
-            .filter(|&date| self.fits(date))
+        days_from(first).take(MAX_SEARCH_DAYS).filter(|&date| self.fits(date))
     }
 
     /// The last local day. `UNTIL` is that day's last second in UTC, so this is right for every
@@ -160,11 +151,7 @@ impl Rule {
     /// Whether the series that starts on `start` has a day from `first` to `last`.
     pub fn happens_between(&self, start: Date, first: Date, last: Date) -> bool {
         let last = self.last_day().map_or(last, |day| day.min(last));
-        let from = if self.count.is_some() {
-            start
-        } else {
-            start.max(first)
-        };
+        let from = if self.count.is_some() { start } else { start.max(first) };
         days_from(from)
             .take(MAX_SEARCH_DAYS)
             .take_while(|&date| date <= last)
@@ -196,11 +183,7 @@ impl fmt::Display for Rule {
         };
         let weekdays: Vec<_> = nths
             .iter()
-            .flat_map(|nth| {
-                self.weekdays
-                    .iter()
-                    .map(move |day| format!("{nth}{}", code(day)))
-            })
+            .flat_map(|nth| self.weekdays.iter().map(move |day| format!("{nth}{}", code(day))))
             .collect();
         let days: Vec<_> = self.days.iter().map(i32::to_string).collect();
         let parts = [
@@ -211,19 +194,12 @@ impl fmt::Display for Rule {
                     .find(|known| known.1 == self.unit)
                     .map(|known| known.0.to_owned()),
             ),
-            (
-                "INTERVAL",
-                (self.interval != 1).then(|| self.interval.to_string()),
-            ),
+            ("INTERVAL", (self.interval != 1).then(|| self.interval.to_string())),
             ("BYMONTH", self.month.map(|month| month.to_string())),
             ("BYDAY", (!weekdays.is_empty()).then(|| weekdays.join(","))),
             ("BYMONTHDAY", (!days.is_empty()).then(|| days.join(","))),
             ("COUNT", self.count.map(|count| count.to_string())),
-            (
-                "UNTIL",
-                self.until
-                    .map(|until| until.strftime("%Y%m%dT%H%M%SZ").to_string()),
-            ),
+            ("UNTIL", self.until.map(|until| until.strftime("%Y%m%dT%H%M%SZ").to_string())),
         ];
         let parts: Vec<_> = parts
             .into_iter()

@@ -57,10 +57,7 @@ impl Unclear {
     pub fn question(&self, language: Language) -> String {
         let day = |date: &Date| day(*date, language, self.today);
         let either = |a: String, b: String| {
-            language.pick(
-                format!("{a}인가요, {b}인가요?"),
-                format!("Do you mean {a} or {b}?"),
-            )
+            language.pick(format!("{a}인가요, {b}인가요?"), format!("Do you mean {a} or {b}?"))
         };
         let say = |korean: &str, english: &str| language.pick(korean, english).to_owned();
         match &self.doubt {
@@ -117,37 +114,26 @@ impl Unclear {
             Doubt::WhichMeridiem(hour, minute) => {
                 let (korean, english) = match minute {
                     0 => (format!("{hour}시"), format!("{hour}")),
-                    _ => (
-                        format!("{hour}시 {minute}분"),
-                        format!("{hour}:{minute:02}"),
-                    ),
+                    _ => (format!("{hour}시 {minute}분"), format!("{hour}:{minute:02}")),
                 };
                 say(
                     &format!("오전 {korean}인가요, 저녁 {korean}인가요?"),
                     &format!("Is that {english} in the morning or in the evening?"),
                 )
             }
-            Doubt::WhichHalfDay => say(
-                "오전 반차인가요, 오후 반차인가요?",
-                "Is that the morning or the afternoon?",
-            ),
-            Doubt::WhichWay => say(
-                "그만큼 뒤로 미룰까요, 앞으로 당길까요?",
-                "That much later or earlier?",
-            ),
+            Doubt::WhichHalfDay => {
+                say("오전 반차인가요, 오후 반차인가요?", "Is that the morning or the afternoon?")
+            }
+            Doubt::WhichWay => {
+                say("그만큼 뒤로 미룰까요, 앞으로 당길까요?", "That much later or earlier?")
+            }
             Doubt::Backwards => say(
                 "끝이 시작보다 뒤가 아니에요. 언제부터 언제까지인가요?",
                 "That doesn't end after it starts. From when to when is it?",
             ),
             Doubt::ClocksSkip(time) => say(
-                &format!(
-                    "그날은 서머타임으로 {} 시각을 건너뛰어요. 몇 시로 할까요?",
-                    clock(*time)
-                ),
-                &format!(
-                    "The clocks skip {} that day. What time should it be?",
-                    clock(*time)
-                ),
+                &format!("그날은 서머타임으로 {} 시각을 건너뛰어요. 몇 시로 할까요?", clock(*time)),
+                &format!("The clocks skip {} that day. What time should it be?", clock(*time)),
             ),
             Doubt::ClocksRepeat(time, ..) => say(
                 &format!(

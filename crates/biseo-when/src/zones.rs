@@ -47,8 +47,5 @@ pub fn places() -> impl Iterator<Item = &'static str> {
 /// The zone at a position of [`codes`] or [`places`].
 pub fn get(index: i32) -> Zone {
     let (_, _, region, hours) = ZONES[index as usize];
-    Zone {
-        region: Some(region),
-        offset: hours.map(|hours| hours * 60),
-    }
+    Zone { region: Some(region), offset: hours.map(|hours| hours * 60) }
 }

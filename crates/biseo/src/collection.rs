@@ -199,7 +199,9 @@ impl Collection {
     pub(crate) fn upgraded_row(&self, row: Row) -> Result<Row, Error> {
         if row.schema_version > self.schema_version() {
             let name = &self.name;
-            return Err(Error::Store(format!("a newer version of the agent has written to {name}; upgrade this one")));
+            return Err(Error::Store(format!(
+                "a newer version of the agent has written to {name}; upgrade this one"
+            )));
         }
         let fields = self.upgraded(row.fields, row.schema_version);
         Ok(Row { fields, schema_version: self.schema_version(), ..row })
@@ -218,7 +220,8 @@ impl Collection {
             if outdated.is_empty() {
                 return Ok(());
             }
-            let rows: Vec<_> = outdated.into_iter().map(|row| self.upgraded_row(row)).collect::<Result<_, _>>()?;
+            let rows: Vec<_> =
+                outdated.into_iter().map(|row| self.upgraded_row(row)).collect::<Result<_, _>>()?;
             for row in &rows {
                 self.schema()?.check(&row.fields.clone().into()).map_err(|fault| {
                     let (name, id) = (&self.name, &row.id);

@@ -82,7 +82,9 @@ pub use self::preview::{Preview, PreviewRow};
 pub use self::runtime::{Pending, Runtime, RuntimeBuilder};
 pub use self::session::Session;
 pub use self::store::Store;
-pub use self::tool::{__blocking, Action, Context, IntoReply, Read, Records, Reply, Tool, ToolError, Write};
+pub use self::tool::{
+    __blocking, Action, Context, IntoReply, Read, Records, Reply, Tool, ToolError, Write,
+};
 pub use self::user::User;
 
 /// What a tool returns. The runtime's own methods name [`Error`] as the second parameter.

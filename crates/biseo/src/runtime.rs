@@ -137,7 +137,13 @@ impl Runtime {
 
     /// The session for a message with an idempotency key that names none: the one in which the
     /// key was used before, or else `preferred`, or else a new one that every retry also gets.
-    pub async fn session_for_key(&self, agent: &str, user: &User, key: &str, preferred: Option<Session>) -> Result<Session, Error> {
+    pub async fn session_for_key(
+        &self,
+        agent: &str,
+        user: &User,
+        key: &str,
+        preferred: Option<Session>,
+    ) -> Result<Session, Error> {
         match (self.store().keyed_session(agent, user.name(), key).await?, preferred) {
             (Some(id), _) => self.session(agent, user, &id),
             (None, Some(preferred)) => Ok(preferred),

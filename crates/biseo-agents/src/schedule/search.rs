@@ -33,7 +33,12 @@ impl Search {
                 filter = filter.has("start_time");
             }
         }
-        let members: Vec<_> = members.iter().flatten().map(|name| one_line(name)).filter(|name| !name.is_empty()).collect();
+        let members: Vec<_> = members
+            .iter()
+            .flatten()
+            .map(|name| one_line(name))
+            .filter(|name| !name.is_empty())
+            .collect();
         if !members.is_empty() {
             filter = filter.has("members");
         }

@@ -40,15 +40,9 @@ impl Message {
     pub(super) fn read(message: &str) -> Self {
         let sentences = text::sentences(message);
         let clauses = || sentences.iter().flat_map(|sentence| &sentence.clauses);
-        let with_verb: Vec<&Clause> = clauses()
-            .filter(|clause| !acts(clause).is_empty())
-            .collect();
+        let with_verb: Vec<&Clause> = clauses().filter(|clause| !acts(clause).is_empty()).collect();
         let is_fragment = with_verb.is_empty() && !clauses().any(is_inquiry);
-        let topic = if is_fragment {
-            clauses().collect()
-        } else {
-            with_verb
-        };
+        let topic = if is_fragment { clauses().collect() } else { with_verb };
         Self {
             orders: topic.iter().flat_map(|clause| orders(clause)).collect(),
             is_fragment,
@@ -142,17 +136,10 @@ pub(super) fn is_backed(claim: &Claim, message: &Message, deeds: &[KnownDeed]) -
     let own_moments = Moments::read(clause.words.iter().map(String::as_str));
     fitting.any(|deed| {
         let asked_about = deed.is_named_by(&message.subjects);
-        let is_about_it = deed
-            .is_named_by(&own_subjects)
-            .or(asked_about)
-            .unwrap_or(true);
+        let is_about_it = deed.is_named_by(&own_subjects).or(asked_about).unwrap_or(true);
         // The reply's own date outranks the user's, which it may be correcting.
         let takes_users_moments = own_moments.is_empty() && asked_about != Some(false);
-        let moments = if takes_users_moments {
-            &message.moments
-        } else {
-            &own_moments
-        };
+        let moments = if takes_users_moments { &message.moments } else { &own_moments };
         is_about_it && !moments.contradicts(&deed.moments)
     })
 }
@@ -164,9 +151,7 @@ fn acts(clause: &Clause) -> Vec<Act> {
         .iter()
         .filter_map(|word| english::plain_verb(word).or_else(|| english::participle(word)));
     let text = clause.words.join(" ");
-    english
-        .chain(korean::mentions(&text).map(|(act, _)| act))
-        .collect()
+    english.chain(korean::mentions(&text).map(|(act, _)| act)).collect()
 }
 
 /// Whether it asks what is or was, unlike the question "Can you pencil in the dentist?"
@@ -227,13 +212,9 @@ fn subjects(clause: &Clause) -> Vec<String> {
             .find(|stem| stem.chars().count() > 1 || is_in(KOREAN_FILLERS, stem))
             .unwrap_or(word);
         let is_filler = [word, stem].iter().any(|form| {
-            [ENGLISH_FILLERS, KOREAN_FILLERS, EARLIER]
-                .iter()
-                .any(|list| is_in(list, form))
+            [ENGLISH_FILLERS, KOREAN_FILLERS, EARLIER].iter().any(|list| is_in(list, form))
         });
-        let is_verb = english::plain_verb(word)
-            .or(english::participle(word))
-            .is_some()
+        let is_verb = english::plain_verb(word).or(english::participle(word)).is_some()
             || word.ends_with("ing") && english::plain_verb(word.trim_end_matches("ing")).is_some()
             || is_in("saving moving deleting scheduling", word)
             || korean::mentions(word).any(|(_, verb)| verb.len() == word.len())

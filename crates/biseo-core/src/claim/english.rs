@@ -18,11 +18,7 @@ const VERBS: &[(Act, &str, &str)] = &[
     ),
     (Act::Delete, "delete erase", "deleted erased"),
     (Act::Remove, "remove clear drop", "removed cleared dropped"),
-    (
-        Act::Cancel,
-        "cancel withdraw",
-        "cancelled canceled withdrawn withdrew",
-    ),
+    (Act::Cancel, "cancel withdraw", "cancelled canceled withdrawn withdrew"),
     (Act::Send, "send email forward", "sent emailed forwarded"),
     (Act::Decide, "approve reject", "approved rejected"),
 ];
@@ -52,11 +48,7 @@ pub(super) fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
                 | ["you're", "all", "set"]
         );
         if is_done && !clause.is_question() {
-            claims.push(Claim {
-                act: Act::Finish,
-                sentence,
-                clause: index,
-            });
+            claims.push(Claim { act: Act::Finish, sentence, clause: index });
             continue;
         }
         for (at, word) in words.iter().enumerate() {
@@ -72,11 +64,7 @@ pub(super) fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
                 follows_claim: !claims.is_empty(),
             };
             if let Some(act) = usage.claimed_act(act) {
-                claims.push(Claim {
-                    act,
-                    sentence,
-                    clause: index,
-                });
+                claims.push(Claim { act, sentence, clause: index });
             }
         }
     }
@@ -156,11 +144,7 @@ impl Usage<'_> {
 
     /// Denied, supposed, reported, or about something that is no record.
     fn is_withheld(&self, act: Act) -> bool {
-        let own_part = self
-            .before
-            .rsplit(|word| is_in("but so", word))
-            .next()
-            .unwrap_or(&[]);
+        let own_part = self.before.rsplit(|word| is_in("but so", word)).next().unwrap_or(&[]);
         let hedges = |word: &&str| {
             is_denial(word) || is_in("if once when until unless whether says said", word)
         };
@@ -189,25 +173,18 @@ impl Usage<'_> {
     }
 
     fn has_details(&self) -> bool {
-        self.after
-            .first()
-            .is_some_and(|word| is_in(PREPOSITIONS, word))
+        self.after.first().is_some_and(|word| is_in(PREPOSITIONS, word))
     }
 
     fn is_conditional(&self) -> bool {
         self.clause.has_any(CONDITIONS)
-            || self
-                .earlier_clauses
-                .iter()
-                .any(|clause| clause.has_any(CONDITIONS))
+            || self.earlier_clauses.iter().any(|clause| clause.has_any(CONDITIONS))
     }
 
     /// "Your table is booked for 7pm."
     fn is_reassurance(&self) -> bool {
-        matches!(
-            self.before,
-            ["your", .., "is" | "are"] | ["it", "is"] | ["it's" | "you're"]
-        ) && is_in(STATES, self.verb)
+        matches!(self.before, ["your", .., "is" | "are"] | ["it", "is"] | ["it's" | "you're"])
+            && is_in(STATES, self.verb)
             && !self.clause.is_question()
             && !self.is_conditional()
     }

@@ -5,10 +5,7 @@ use super::{Act, Claim};
 
 /// Nouns that become verbs with 하다 or 되다.
 const NOUNS: &[(Act, &str)] = &[
-    (
-        Act::Save,
-        "저장 등록 추가 생성 예약 신청 접수 제출 기록 입력 설정 예매 주문 상신 반영",
-    ),
+    (Act::Save, "저장 등록 추가 생성 예약 신청 접수 제출 기록 입력 설정 예매 주문 상신 반영"),
     (Act::Change, "수정 변경 이동 연기 조정 업데이트 갱신"),
     (Act::Delete, "삭제"),
     (Act::Remove, "제거 제외"),
@@ -64,9 +61,8 @@ pub(super) fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
     let mut claims = Vec::new();
     let mut joined = Vec::new();
     for (index, clause) in sentence.clauses.iter().enumerate() {
-        let is_a_status = sentence.clauses[..index]
-            .last()
-            .is_some_and(|label| label.has_any("상태"));
+        let is_a_status =
+            sentence.clauses[..index].last().is_some_and(|label| label.has_any("상태"));
         if is_a_status {
             continue;
         }
@@ -79,11 +75,7 @@ pub(super) fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
             let Some(act) = meant_act(act, form, before) else {
                 continue;
             };
-            let claim = Claim {
-                act,
-                sentence,
-                clause: index,
-            };
+            let claim = Claim { act, sentence, clause: index };
             if form == Form::Joined {
                 joined.push(claim);
             } else {
@@ -149,16 +141,11 @@ fn form(act: Act, verb: &str, rest: Rest, clause: &Clause) -> Option<Form> {
     };
     let with_auxiliary = |rest: &str| match rest.strip_prefix('졌') {
         Some(ending) => asserted(ending, Form::Passive),
-        None => asserted(
-            strip_any(rest.trim_start(), PAST_AUXILIARIES)?,
-            Form::Active,
-        ),
+        None => asserted(strip_any(rest.trim_start(), PAST_AUXILIARIES)?, Form::Active),
     };
     let joined = |rest: &str| {
         let next = rest.strip_prefix(' ').or(rest.is_empty().then_some(""))?;
-        strip_any(next, "싶 있 계")
-            .is_none()
-            .then_some(Form::Joined)
+        strip_any(next, "싶 있 계").is_none().then_some(Form::Joined)
     };
     let mut rest = match rest {
         Rest::AfterPast(ending) if strip_any(verb, "잡혔 바뀌었").is_some() => {

@@ -53,9 +53,7 @@ struct Claim<'a> {
 /// and quoted text are not claims. Words that are a claim only in answer to an order ("Done",
 /// "Your lunch is booked for noon") count here; [`is_unbacked`] weighs them against the message.
 pub fn claims_change(reply: &str) -> bool {
-    text::sentences(reply)
-        .iter()
-        .any(|sentence| !claims(sentence).is_empty())
+    text::sentences(reply).iter().any(|sentence| !claims(sentence).is_empty())
 }
 
 /// Whether the reply claims a change that none of `deeds` accounts for.

@@ -95,10 +95,7 @@ fn parts_of(previous: &str, word: &str, next: &str) -> Vec<Part> {
 }
 
 fn numeric_parts(previous: &str, word: &str, next: &str) -> Vec<Part> {
-    if let Some(date) = word
-        .get(..10)
-        .and_then(|iso| iso.parse::<jiff::civil::Date>().ok())
-    {
+    if let Some(date) = word.get(..10).and_then(|iso| iso.parse::<jiff::civil::Date>().ok()) {
         let number = |part: i8| usize::from(part.unsigned_abs());
         return vec![
             Part::Month(number(date.month())),

@@ -10,23 +10,11 @@ fn deed(name: &str) -> Deed {
     let meeting = "group_schedule|회의|2026-07-14|15:00|민수";
     let lunch = "group_schedule|team lunch|2026-07-10|12:00|Alice";
     let (kind, summary, values) = match name.trim_start_matches('+') {
-        "회의" => (
-            Created,
-            "7월 14일(화) 15:00에 민수 님과 회의를 저장했어요.",
-            meeting,
-        ),
+        "회의" => (Created, "7월 14일(화) 15:00에 민수 님과 회의를 저장했어요.", meeting),
         "회의변경" => (Updated, "회의를 7월 14일(화) 15:00로 옮겼어요.", meeting),
         "회의삭제" => (Deleted, "회의를 삭제했어요.", meeting),
-        "휴가" => (
-            Created,
-            "7월 20일(월) 휴가를 신청했어요.",
-            "2026-07-20|pending",
-        ),
-        "lunch" => (
-            Created,
-            "Saved team lunch on Fri, Jul 10 at 12:00 with Alice.",
-            lunch,
-        ),
+        "휴가" => (Created, "7월 20일(월) 휴가를 신청했어요.", "2026-07-20|pending"),
+        "lunch" => (Created, "Saved team lunch on Fri, Jul 10 at 12:00 with Alice.", lunch),
         "lunch-moved" => (Updated, "Moved team lunch to Fri, Jul 10 at 12:00.", lunch),
         "lunch-deleted" => (Deleted, "Deleted team lunch.", lunch),
         "mail" => (Other, "Sent the report to Bob.", ""),
@@ -48,11 +36,7 @@ fn is_read_as_labelled(case: &str) -> bool {
             .iter()
             .all(|reply| claims_change(reply) == (label == "claim")),
         [label @ ("unbacked" | "fine"), deeds, message, reply] => {
-            let deeds: Vec<Deed> = deeds
-                .split(' ')
-                .filter(|name| *name != "-")
-                .map(deed)
-                .collect();
+            let deeds: Vec<Deed> = deeds.split(' ').filter(|name| *name != "-").map(deed).collect();
             is_unbacked(reply, message, &deeds) == (label == "unbacked")
         }
         _ => panic!("malformed case: {case}"),

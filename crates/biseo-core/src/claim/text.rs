@@ -35,10 +35,7 @@ impl Clause {
 
 impl Sentence {
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        self.clauses
-            .iter()
-            .flat_map(|clause| &clause.words)
-            .map(String::as_str)
+        self.clauses.iter().flat_map(|clause| &clause.words).map(String::as_str)
     }
 }
 
@@ -120,9 +117,7 @@ impl Cutter {
         self.word.push_str(QUOTATION);
         self.end_word();
         let words = quoted.split(|c| !c.is_alphanumeric());
-        self.clause
-            .quoted
-            .extend(words.filter(|word| !word.is_empty()).map(String::from_iter));
+        self.clause.quoted.extend(words.filter(|word| !word.is_empty()).map(String::from_iter));
     }
 
     fn end_word(&mut self) {

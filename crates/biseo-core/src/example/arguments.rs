@@ -119,11 +119,7 @@ pub(super) fn build(
 
 fn object(schema: Schema, marks: &[Pending], partial: bool) -> Result<Value, ExampleError> {
     let properties = schema.node["properties"].as_object();
-    let names: Vec<&str> = properties
-        .into_iter()
-        .flatten()
-        .map(|(name, _)| &**name)
-        .collect();
+    let names: Vec<&str> = properties.into_iter().flatten().map(|(name, _)| &**name).collect();
     if let Some(stray) = marks.iter().find(|mark| !names.contains(&mark.step().0)) {
         return Err(stray.error(format_args!(
             "is not an argument of the tool; the names at that level are: {}",
@@ -133,19 +129,13 @@ fn object(schema: Schema, marks: &[Pending], partial: bool) -> Result<Value, Exa
     let mut fields = Map::new();
     for name in names {
         let steps = marks.iter().map(|mark| mark.step());
-        let own: Vec<_> = steps
-            .filter(|step| step.0 == name)
-            .map(|step| step.1)
-            .collect();
+        let own: Vec<_> = steps.filter(|step| step.0 == name).map(|step| step.1).collect();
         if let Some(property) = schema.property(name).filter(|_| !own.is_empty()) {
             fields.insert(name.to_owned(), value(property, &own, partial)?);
         }
     }
     let required = schema.node["required"].as_array().into_iter().flatten();
-    match required
-        .filter_map(Value::as_str)
-        .find(|name| !fields.contains_key(*name))
-    {
+    match required.filter_map(Value::as_str).find(|name| !fields.contains_key(*name)) {
         Some(name) if !partial => Err(ExampleError(format!("`{name}` is required: mark it"))),
         _ => Ok(Value::Object(fields)),
     }
@@ -168,9 +158,7 @@ fn repeats<'m, 'a>(marks: &'m [Pending<'a>]) -> impl Iterator<Item = &'m [Pendin
     let repeats_every = |period: &usize| {
         let mut pairs = marks.iter().zip(&marks[*period..]);
         marks.len().is_multiple_of(*period)
-            && marks[..*period]
-                .iter()
-                .any(|mark| mark.rest != marks[0].rest)
+            && marks[..*period].iter().any(|mark| mark.rest != marks[0].rest)
             && pairs.all(|(earlier, later)| earlier.rest == later.rest)
     };
     let period = (2..=marks.len() / 2).find(repeats_every);

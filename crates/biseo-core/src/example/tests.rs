@@ -49,10 +49,7 @@ fn marks_become_nested_arguments() {
             r"[items.kind=reminder Remind me] of [items.title \[1\]]",
             json!({"items": [{"title": "[1]", "kind": "reminder"}]}),
         ),
-        (
-            "[set.count 3] [urgent=true now]",
-            json!({"set": {"count": 3}, "urgent": true}),
-        ),
+        ("[set.count 3] [urgent=true now]", json!({"set": {"count": 3}, "urgent": true})),
         ("no marks", json!({})),
         ("with [_.members Bob]", json!({})),
     ];
@@ -68,10 +65,7 @@ fn mistakes_are_named() {
         ("[items.title.x a]", "has no fields"),
         ("[items.when 내일]", "`title` is required"),
         ("[items.title a] [items.title b]", "marked twice"),
-        (
-            "[items.title a] [items.kind=chore b]",
-            r#"["todo","reminder"]"#,
-        ),
+        ("[items.title a] [items.kind=chore b]", r#"["todo","reminder"]"#),
         ("[set.count three]", "[set.count=VALUE words]"),
         ("[items.title a", "never closed"),
         ("a]", "closes nothing"),
@@ -92,23 +86,10 @@ fn a_file_has_tools_none_and_amendments() {
     let yaml =
         "save:\n- Add [items.title tea]\nnone:\n- no\namend:\n  save:\n  - no, [items.when 4pm]";
     let examples = Example::from_yaml(yaml).unwrap();
-    let read: Vec<_> = examples
-        .iter()
-        .map(|e| (e.tool.as_deref(), &*e.text, e.amends))
-        .collect();
+    let read: Vec<_> = examples.iter().map(|e| (e.tool.as_deref(), &*e.text, e.amends)).collect();
     let save = Some("save");
-    assert_eq!(
-        read,
-        [
-            (save, "Add tea", false),
-            (None, "no", false),
-            (save, "no, 4pm", true)
-        ]
-    );
-    assert_eq!(
-        examples[2].arguments(&schema()),
-        Ok(json!({"items": [{"when": "4pm"}]}))
-    );
+    assert_eq!(read, [(save, "Add tea", false), (None, "no", false), (save, "no, 4pm", true)]);
+    assert_eq!(examples[2].arguments(&schema()), Ok(json!({"items": [{"when": "4pm"}]})));
     assert!(examples[2].marks[0].is_date(&schema()));
 }
 

@@ -30,11 +30,7 @@ pub fn choice(text: &str, labels: &[&str]) -> Option<usize> {
         return None;
     }
     let all_words = words(&text);
-    let typed: Vec<&str> = all_words
-        .iter()
-        .copied()
-        .filter(|word| !is_filler(word))
-        .collect();
+    let typed: Vec<&str> = all_words.iter().copied().filter(|word| !is_filler(word)).collect();
     let count = labels.len();
     match typed[..] {
         // "one" is a filler in "the second one", and a number in "one" and "number one".
@@ -74,9 +70,7 @@ fn words(text: &str) -> Vec<&str> {
 /// The word, then the word with one more particle taken off each time.
 fn stems(word: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(word), |word| {
-        PARTICLES
-            .split(' ')
-            .find_map(|particle| word.strip_suffix(particle))
+        PARTICLES.split(' ').find_map(|particle| word.strip_suffix(particle))
     })
 }
 
@@ -124,9 +118,8 @@ fn is_same_word(typed: &str, shown: &str) -> bool {
     // Korean compounds are written with or without spaces, so 회의 is in 팀회의; 2시 is not in 12시.
     let is_korean_noun =
         typed.chars().count() > 1 && typed.chars().all(|c| ('가'..='힣').contains(&c));
-    let short_weekday = typed
-        .strip_suffix("요일")
-        .or_else(|| position_in(WEEKDAYS, typed).and(typed.get(..3)));
+    let short_weekday =
+        typed.strip_suffix("요일").or_else(|| position_in(WEEKDAYS, typed).and(typed.get(..3)));
     !typed.is_empty()
         && (stems(shown).any(|stem| stem == typed)
             || (is_korean_noun && shown.contains(typed))

@@ -49,22 +49,13 @@ const PHRASES: &[(Part, &str)] = &[
         "저장|등록|추가|예약|신청|수정|변경|전송|해 줘|해 줘요|해 주세요|바꿔|옮겨|잡아|넣어|보내|\
          save|save it|save that|save them|book it|add it|send it|move it|change it|update it|submit it",
     ),
-    (
-        Part::RemovalEcho,
-        "삭제|지워|delete it|delete that|delete them|remove it|remove them",
-    ),
-    (
-        Part::Declining,
-        "됐어|됐어요|됐습니다|괜찮아|괜찮아요|괜찮습니다",
-    ),
+    (Part::RemovalEcho, "삭제|지워|delete it|delete that|delete them|remove it|remove them"),
+    (Part::Declining, "됐어|됐어요|됐습니다|괜찮아|괜찮아요|괜찮습니다"),
     (
         Part::Ending,
         "해|해요|하자|하세요|할게|할게요|할래|할래요|합니다|하겠습니다|줘|줘요|주세요|주십시오|요|이요",
     ),
-    (
-        Part::NegativeEnding,
-        "하지 마|하지 마요|하지 마세요|하지 말아 줘|하지 말아 주세요",
-    ),
+    (Part::NegativeEnding, "하지 마|하지 마요|하지 마세요|하지 말아 줘|하지 말아 주세요"),
     (
         Part::Courtesy,
         "ㅎ|ㅋ|부탁해|부탁해요|부탁합니다|부탁드려요|부탁드립니다|고마워|고마워요|고맙습니다|감사|감사해요|\
@@ -84,9 +75,7 @@ pub fn decision(text: &str) -> Option<bool> {
     let parts = parts(&folded(text))?;
     let has = |part| parts.contains(&part);
     let only = |allowed: &[Part]| {
-        parts
-            .iter()
-            .all(|part| *part == Part::Courtesy || allowed.contains(part))
+        parts.iter().all(|part| *part == Part::Courtesy || allowed.contains(part))
     };
     if has(Part::No) {
         only(&[Part::No, Part::Declining]).then_some(false)
@@ -103,9 +92,8 @@ fn parts(text: &str) -> Option<Vec<Part>> {
     let mut rest = text.trim_start_matches(is_decoration);
     while !rest.is_empty() {
         let (part, after) = longest_phrase(rest)?;
-        let continues_word = text
-            .strip_suffix(rest)
-            .is_some_and(|before| !before.ends_with(is_decoration));
+        let continues_word =
+            text.strip_suffix(rest).is_some_and(|before| !before.ends_with(is_decoration));
         match (parts.last_mut(), part) {
             (Some(verb @ (Part::Echo | Part::RemovalEcho)), Part::NegativeEnding) => {
                 *verb = Part::No;
@@ -131,9 +119,8 @@ fn longest_phrase(text: &str) -> Option<(Part, &str)> {
 }
 
 fn after_phrase<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
-    let rest = phrase
-        .split(' ')
-        .try_fold(text, |rest, word| rest.trim_start().strip_prefix(word))?;
+    let rest =
+        phrase.split(' ').try_fold(text, |rest, word| rest.trim_start().strip_prefix(word))?;
     let is_latin = |c: char| c.is_ascii_alphanumeric();
     let cuts_a_word = phrase.ends_with(is_latin) && rest.starts_with(is_latin);
     (!cuts_a_word).then_some(rest)

@@ -19,11 +19,7 @@ fn plain_answers_are_read_in_any_normal_form() {
     for (texts, expected) in [(YES, Some(true)), (NO, Some(false)), (NEITHER, None)] {
         for text in texts.split('|') {
             assert_eq!(decision(text), expected, "{text}");
-            assert_eq!(
-                decision(&text.nfd().collect::<String>()),
-                expected,
-                "{text}"
-            );
+            assert_eq!(decision(&text.nfd().collect::<String>()), expected, "{text}");
         }
     }
 }
@@ -45,24 +41,12 @@ fn korean_choices() {
             "치과 7월 17일(금) 10:00",
         ],
         &[
-            (
-                "1|1.|첫 번째|첫째|처음 거|민수랑 하는 거|화요일 거요|14일",
-                Some(0),
-            ),
-            (
-                "2|2번|2 번|2번이요|2번째 걸로 해줘|두 번째 거요|두번째꺼|#2|(2)|２",
-                Some(1),
-            ),
+            ("1|1.|첫 번째|첫째|처음 거|민수랑 하는 거|화요일 거요|14일", Some(0)),
+            ("2|2번|2 번|2번이요|2번째 걸로 해줘|두 번째 거요|두번째꺼|#2|(2)|２", Some(1)),
             ("지영 님이랑 회의|15:00|두 번째 회의|7월 15일", Some(1)),
             ("마지막|맨 마지막 거|치과|치과요|3이요", Some(2)),
-            (
-                "|0|4|-1|1.5|2시|2번?|2번 말고|1번 2번|두 번|이번|네|그거|회의|7월",
-                None,
-            ),
-            (
-                "치과 지워줘|내일 치과 저장해줘|첫 번째 치과|민수 지영",
-                None,
-            ),
+            ("|0|4|-1|1.5|2시|2번?|2번 말고|1번 2번|두 번|이번|네|그거|회의|7월", None),
+            ("치과 지워줘|내일 치과 저장해줘|첫 번째 치과|민수 지영", None),
         ],
     );
 }
@@ -76,19 +60,10 @@ fn english_choices() {
             "First aid course, Tue Jul 14",
         ],
         &[
-            (
-                "first|one|number one|the one with Alice|the Friday one",
-                Some(0),
-            ),
-            (
-                "the second one|2nd|two|option 2 please|the second lunch|BOB",
-                Some(1),
-            ),
+            ("first|one|number one|the one with Alice|the Friday one", Some(0)),
+            ("the second one|2nd|two|option 2 please|the second lunch|BOB", Some(1)),
             ("last|the last one|first aid", Some(2)),
-            (
-                "the one|lunch|not the second one|2 pm|fourth|ali|book lunch with Bob",
-                None,
-            ),
+            ("the one|lunch|not the second one|2 pm|fourth|ali|book lunch with Bob", None),
         ],
     );
     assert_choices(&[], &[("1|one|last|lunch", None)]);

@@ -23,15 +23,8 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = [
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-];
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const KOREAN_WEEKDAYS: [&str; 7] = ["월", "화", "수", "목", "금", "토", "일"];
 
 /// What a file's dates have shown of its order: 14/07/2026 says how to read 03/08/2026.
@@ -48,7 +41,11 @@ impl DateOrder {
         self.day_first != self.month_first
     }
 
-    fn choose(&self, month_first: Option<Date>, day_first: Option<Date>) -> Result<Option<Date>, Reason> {
+    fn choose(
+        &self,
+        month_first: Option<Date>,
+        day_first: Option<Date>,
+    ) -> Result<Option<Date>, Reason> {
         match (month_first, day_first) {
             (Some(_), None) => self.month_first.set(true),
             (None, Some(_)) => self.day_first.set(true),
@@ -68,11 +65,8 @@ pub(super) fn date(text: &str, order: &DateOrder) -> Result<String, Reason> {
     }
     let text = without_midnight(text)?;
     let (mut numbers, mut month, mut weekday) = (Vec::new(), None, None);
-    let units: &[&str] = if text.contains('년') {
-        &["년", "월", "일"]
-    } else {
-        &["st", "nd", "rd", "th"]
-    };
+    let units: &[&str] =
+        if text.contains('년') { &["년", "월", "일"] } else { &["st", "nd", "rd", "th"] };
     let mut follows_number = false;
     for token in tokens(text) {
         if is_number(token) {
@@ -96,7 +90,11 @@ pub(super) fn date(text: &str, order: &DateOrder) -> Result<String, Reason> {
     Ok(date.to_string())
 }
 
-fn from_parts(numbers: &[&str], month_name: Option<usize>, order: &DateOrder) -> Result<Date, Reason> {
+fn from_parts(
+    numbers: &[&str],
+    month_name: Option<usize>,
+    order: &DateOrder,
+) -> Result<Date, Reason> {
     let build = |year: &str, month: &str, day: &str| {
         let year = year.parse().ok().filter(|_| year.len() == 4)?;
         Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()
@@ -109,7 +107,9 @@ fn from_parts(numbers: &[&str], month_name: Option<usize>, order: &DateOrder) ->
         ([packed], None) if packed.len() == 8 => build(&packed[..4], &packed[4..6], &packed[6..]),
         ([serial], None) if serial.len() == 5 => return Err(Reason::SerialDate),
         ([year, month, day], None) if year.len() == 4 => build(year, month, day),
-        ([first, second, year], None) => order.choose(build(year, first, second), build(year, second, first))?,
+        ([first, second, year], None) => {
+            order.choose(build(year, first, second), build(year, second, first))?
+        }
         _ => None,
     };
     date.ok_or(Reason::NotADate)
@@ -120,17 +120,9 @@ fn without_midnight(text: &str) -> Result<&str, Reason> {
     let Some((before_colon, _)) = text.split_once(':') else {
         return Ok(text);
     };
-    let date = before_colon
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .trim_end();
-    let date = ["오전", "오후"]
-        .iter()
-        .find_map(|half| date.strip_suffix(half))
-        .unwrap_or(date);
-    let time = text[date.len()..]
-        .split(['z', '+', '-'])
-        .next()
-        .unwrap_or("");
+    let date = before_colon.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+    let date = ["오전", "오후"].iter().find_map(|half| date.strip_suffix(half)).unwrap_or(date);
+    let time = text[date.len()..].split(['z', '+', '-']).next().unwrap_or("");
     let date = date
         .strip_suffix('t')
         .filter(|date| date.ends_with(|c: char| c.is_ascii_digit()))
@@ -154,11 +146,7 @@ pub(super) fn clock_time(text: &str) -> Result<String, Reason> {
         Some((hour, rest)) => match rest.trim() {
             "" | "정각" => (hour, "0", "0"),
             "반" => (hour, "30", "0"),
-            minute => (
-                hour,
-                minute.strip_suffix('분').ok_or(Reason::NotATime)?,
-                "0",
-            ),
+            minute => (hour, minute.strip_suffix('분').ok_or(Reason::NotATime)?, "0"),
         },
         None => match clock.splitn(4, ':').collect::<Vec<_>>()[..] {
             [hour] if is_afternoon.is_some() => (hour, "0", "0"),
@@ -169,10 +157,7 @@ pub(super) fn clock_time(text: &str) -> Result<String, Reason> {
     };
     let number = |text: &str, limit: u8| {
         let text = text.trim();
-        let number = text
-            .parse()
-            .ok()
-            .filter(|number| *number < limit && is_number(text));
+        let number = text.parse().ok().filter(|number| *number < limit && is_number(text));
         number.ok_or(Reason::NotATime)
     };
     let hour = match (number(hour, 24)?, is_afternoon) {
@@ -224,8 +209,6 @@ fn tokens(text: &str) -> Vec<&str> {
 
 /// The position, from 1, of the name that the token spells or abbreviates.
 fn english_name(names: &[&str], token: &str) -> Option<usize> {
-    let index = names
-        .iter()
-        .position(|name| token.len() >= 3 && name.starts_with(token))?;
+    let index = names.iter().position(|name| token.len() >= 3 && name.starts_with(token))?;
     Some(index + 1)
 }

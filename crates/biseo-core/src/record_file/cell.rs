@@ -17,18 +17,12 @@ pub(super) fn write(value: &Value, kind: &Kind) -> String {
         (Value::Array(items), _) => plain_list(items).unwrap_or_else(|| value.to_string()),
         (Value::Object(_), _) => value.to_string(),
     };
-    if needs_guard(&text) {
-        format!("{GUARD}{text}")
-    } else {
-        text
-    }
+    if needs_guard(&text) { format!("{GUARD}{text}") } else { text }
 }
 
 pub(super) fn read(cell: &str, kind: &Kind) -> Value {
     let guarded = cell.trim_start().strip_prefix(GUARD);
-    let text = guarded
-        .filter(|text| needs_guard(text))
-        .unwrap_or(cell.trim());
+    let text = guarded.filter(|text| needs_guard(text)).unwrap_or(cell.trim());
     match kind {
         Kind::Json => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
         _ => text.into(),
@@ -45,9 +39,7 @@ fn plain_list(items: &[Value]) -> Option<String> {
     let is_plain = |item: &&str| {
         item.trim() == *item && !item.contains(LIST_SEPARATORS) && !item.starts_with('[')
     };
-    let items: Option<Vec<&str>> = items
-        .iter()
-        .map(|item| item.as_str().filter(is_plain))
-        .collect();
+    let items: Option<Vec<&str>> =
+        items.iter().map(|item| item.as_str().filter(is_plain)).collect();
     Some(items?.join(", "))
 }

@@ -29,19 +29,14 @@ pub(super) fn write(rows: &[Map<String, Value>], fields: &Fields) -> Vec<u8> {
             .collect()
     };
     for record in std::iter::once(header).chain(rows.iter().map(cells)) {
-        writer
-            .write_record(record)
-            .expect("rows are equally long, and memory takes any write");
+        writer.write_record(record).expect("rows are equally long, and memory takes any write");
     }
     writer.into_inner().expect("memory takes any write")
 }
 
 pub(super) fn read(text: &str, fields: &Fields, reader: &mut RowReader) -> Result<(), FileError> {
-    let header = find_header(text, fields).ok_or_else(|| {
-        FileError::of_file(Problem::NoHeader {
-            fields: fields.names(),
-        })
-    })?;
+    let header = find_header(text, fields)
+        .ok_or_else(|| FileError::of_file(Problem::NoHeader { fields: fields.names() }))?;
     let Tidied { text, broken_quote } = tidy_quotes(text, header.separator, header.offset);
     let mut lines = Lines::new(&text);
     let columns: Vec<Option<usize>> = header.names.iter().map(|name| fields.find(name)).collect();
@@ -50,32 +45,20 @@ pub(super) fn read(text: &str, fields: &Fields, reader: &mut RowReader) -> Resul
     let body = &text[header.offset..broken_quote.map_or(text.len(), |quote| quote.row_start)];
     for record in records(body, header.separator).skip(1) {
         let place = Place::line(lines.at(header.offset + offset_of(&record)));
-        let mut filled = record
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.trim().is_empty())
-            .peekable();
+        let mut filled =
+            record.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty()).peekable();
         if filled.peek().is_none() {
             continue;
         }
         if let Some((_, stray)) = filled.clone().find(|(column, _)| *column >= columns.len()) {
-            reader.reject(
-                place,
-                Problem::BeyondLastColumn {
-                    value: quote(&stray.into()),
-                },
-            )?;
+            reader.reject(place, Problem::BeyondLastColumn { value: quote(&stray.into()) })?;
             continue;
         }
         let entries = filled.filter_map(|(column, text)| {
             has_data[column] = true;
             let field = columns[column]?;
             let value = cell::read(text, &fields.all[field].kind);
-            Some(Entry {
-                field,
-                name: &header.names[column],
-                value,
-            })
+            Some(Entry { field, name: &header.names[column], value })
         });
         reader.add(place, entries.collect())?;
     }
@@ -106,37 +89,21 @@ fn find_header(text: &str, fields: &Fields) -> Option<Header> {
     let top = &text[..text.floor_char_boundary(HEADER_SEARCH_BYTES)];
     let separators = declared_separator(top).map_or(SEPARATORS.to_vec(), |declared| vec![declared]);
     let rows = separators.into_iter().flat_map(|separator| {
-        records(top, separator)
-            .take(HEADER_SEARCH_ROWS)
-            .map(move |row| (separator, row))
+        records(top, separator).take(HEADER_SEARCH_ROWS).map(move |row| (separator, row))
     });
-    let known = |row: &StringRecord| {
-        row.iter()
-            .filter(|name| fields.find(name).is_some())
-            .count()
-    };
+    let known = |row: &StringRecord| row.iter().filter(|name| fields.find(name).is_some()).count();
     let (separator, row) = rows
         .filter(|(_, row)| known(row) > 0)
         .min_by_key(|(_, row)| (Reverse(known(row)), offset_of(row)))?;
-    let mut names: Vec<String> = row
-        .iter()
-        .map(|name| name.trim().trim_matches('"').to_owned())
-        .collect();
+    let mut names: Vec<String> =
+        row.iter().map(|name| name.trim().trim_matches('"').to_owned()).collect();
     while names.pop_if(|name| name.is_empty()).is_some() {}
-    Some(Header {
-        separator,
-        offset: offset_of(&row),
-        names,
-    })
+    Some(Header { separator, offset: offset_of(&row), names })
 }
 
 /// Excel's `sep=;` line.
 fn declared_separator(text: &str) -> Option<u8> {
-    let line = text
-        .split(['\r', '\n'])
-        .next()?
-        .trim_matches('"')
-        .to_ascii_lowercase();
+    let line = text.split(['\r', '\n']).next()?.trim_matches('"').to_ascii_lowercase();
     match line.strip_prefix("sep=")?.as_bytes() {
         [separator] => Some(*separator),
         _ => None,
@@ -155,9 +122,7 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
 }
 
 fn offset_of(record: &StringRecord) -> usize {
-    record
-        .position()
-        .map_or(0, |position| position.byte() as usize)
+    record.position().map_or(0, |position| position.byte() as usize)
 }
 
 struct Tidied {
@@ -185,14 +150,8 @@ fn tidy_quotes(text: &str, separator: u8, start: usize) -> Tidied {
                 .map(|(cell, after)| (cell, after.trim_start_matches(' ')))
                 .filter(|(_, after)| after.is_empty() || after.starts_with(ends))
             else {
-                let broken_quote = Some(BrokenQuote {
-                    offset: tidy.len(),
-                    row_start,
-                });
-                return Tidied {
-                    text: tidy,
-                    broken_quote,
-                };
+                let broken_quote = Some(BrokenQuote { offset: tidy.len(), row_start });
+                return Tidied { text: tidy, broken_quote };
             };
             tidy.push('"');
             tidy.push_str(cell);
@@ -205,10 +164,7 @@ fn tidy_quotes(text: &str, separator: u8, start: usize) -> Tidied {
         }
         rest = after;
     }
-    Tidied {
-        text: tidy,
-        broken_quote: None,
-    }
+    Tidied { text: tidy, broken_quote: None }
 }
 
 /// The length of a quoted cell after its opening mark, up to and with its closing mark.

@@ -87,24 +87,13 @@ impl Place {
 
 impl FileError {
     pub(super) fn of_file(problem: Problem) -> Self {
-        Self {
-            shown: vec![Fault {
-                place: None,
-                field: None,
-                problem,
-            }],
-            count: 1,
-        }
+        Self { shown: vec![Fault { place: None, field: None, problem }], count: 1 }
     }
 
     pub(super) fn add(&mut self, place: Place, field: Option<&str>, problem: Problem) {
         self.count += 1;
         if self.shown.len() < MOST_FAULTS_SHOWN {
-            self.shown.push(Fault {
-                place: Some(place),
-                field: field.map(printable),
-                problem,
-            });
+            self.shown.push(Fault { place: Some(place), field: field.map(printable), problem });
         }
     }
 
@@ -114,11 +103,8 @@ impl FileError {
 
     /// The faults, one a line.
     pub fn message(&self, language: Language) -> String {
-        let mut lines: Vec<String> = self
-            .shown
-            .iter()
-            .map(|fault| fault.message(language))
-            .collect();
+        let mut lines: Vec<String> =
+            self.shown.iter().map(|fault| fault.message(language)).collect();
         let (count, more) = (self.count, self.count - self.shown.len());
         if more > 0 {
             lines.push(language.pick(
@@ -149,11 +135,7 @@ impl Fault {
         }
         place.extend(self.field.clone());
         let problem = self.problem.message(language);
-        if place.is_empty() {
-            problem
-        } else {
-            format!("{}: {problem}", place.join(", "))
-        }
+        if place.is_empty() { problem } else { format!("{}: {problem}", place.join(", ")) }
     }
 }
 
@@ -227,14 +209,12 @@ impl Problem {
 impl Reason {
     fn wordings(&self) -> (&'static str, &'static str) {
         match self {
-            Self::NotText => (
-                "글이 아니에요. 문자열 하나로 적어 주세요.",
-                "is not text; write one string",
-            ),
-            Self::NotOneOf(_) => (
-                "쓸 수 없어요. 다음 중에서 골라 주세요: ",
-                "is not allowed; use one of: ",
-            ),
+            Self::NotText => {
+                ("글이 아니에요. 문자열 하나로 적어 주세요.", "is not text; write one string")
+            }
+            Self::NotOneOf(_) => {
+                ("쓸 수 없어요. 다음 중에서 골라 주세요: ", "is not allowed; use one of: ")
+            }
             Self::NotADate => (
                 "날짜가 아니에요. 2026-07-14처럼 네 자리 연도부터 적어 주세요.",
                 "is not a date; write it with a four-digit year, like 2026-07-14",
@@ -271,10 +251,9 @@ impl Reason {
                 "숫자가 아니에요. 1234.5처럼 적어 주세요.",
                 "is not a number; write it like 1234.5",
             ),
-            Self::NotWhole => (
-                "정수가 아니에요. 12처럼 적어 주세요.",
-                "is not a whole number; write it like 12",
-            ),
+            Self::NotWhole => {
+                ("정수가 아니에요. 12처럼 적어 주세요.", "is not a whole number; write it like 12")
+            }
             Self::DecimalOrThousands => (
                 "쉼표가 소수점인지 천 단위인지 모호해요. 1234나 1.234처럼 적어 주세요.",
                 "is ambiguous: the comma may mark decimals or thousands; write 1234 or 1.234",

@@ -48,30 +48,15 @@ impl Fields {
             .collect();
         let schema_has_id = all.iter().any(|field| field.name == ID);
         if !schema_has_id {
-            all.insert(
-                0,
-                Field {
-                    name: ID.into(),
-                    kind: Kind::Text,
-                    is_required: false,
-                },
-            );
+            all.insert(0, Field { name: ID.into(), kind: Kind::Text, is_required: false });
         }
 
         let position = |name: &str| all.iter().position(|field| field.name == name);
-        let aliases = aliases
-            .iter()
-            .filter_map(|(alias, name)| Some((loose(alias), position(name)?)));
-        let own_names = all
-            .iter()
-            .enumerate()
-            .map(|(index, field)| (loose(&field.name), index));
+        let aliases =
+            aliases.iter().filter_map(|(alias, name)| Some((loose(alias), position(name)?)));
+        let own_names = all.iter().enumerate().map(|(index, field)| (loose(&field.name), index));
         let by_loose_name = aliases.chain(own_names).collect();
-        Self {
-            all,
-            schema_has_id,
-            by_loose_name,
-        }
+        Self { all, schema_has_id, by_loose_name }
     }
 
     /// The index of the field that a column or key stands for.
@@ -89,10 +74,7 @@ impl Fields {
 impl Kind {
     fn of(schema: &Value) -> Self {
         let keywords = schema["enum"].as_array().and_then(|options| {
-            options
-                .iter()
-                .map(|option| option.as_str().map(str::to_owned))
-                .collect()
+            options.iter().map(|option| option.as_str().map(str::to_owned)).collect()
         });
         if let Some(keywords) = keywords {
             return Self::Keyword(keywords);
@@ -112,8 +94,5 @@ impl Kind {
 
 /// A name without its case, width, spaces and punctuation: "Start Time" is `start_time`.
 pub(super) fn loose(name: &str) -> String {
-    name.nfkc()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    name.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -33,13 +33,7 @@ fn is_one_value(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, fields: &Fields, reader: &mut RowReader) -> Result<(), FileError> {
-    let mut walker = Walker {
-        text,
-        lines: Lines::new(text),
-        records_seen: 0,
-        fields,
-        reader,
-    };
+    let mut walker = Walker { text, lines: Lines::new(text), records_seen: 0, fields, reader };
     // Line by line where that is possible, so that one broken line does not hide the next.
     if text.trim_start().lines().next().is_some_and(is_one_value) {
         text.lines().try_for_each(|line| walker.read_values(line))
@@ -59,8 +53,7 @@ struct Walker<'a, 'r> {
 impl<'a> Walker<'a, '_> {
     /// The line on which a slice of the file starts.
     fn line_of(&mut self, slice: &str) -> usize {
-        self.lines
-            .at(slice.as_ptr().addr() - self.text.as_ptr().addr())
+        self.lines.at(slice.as_ptr().addr() - self.text.as_ptr().addr())
     }
 
     fn read_values(&mut self, part: &'a str) -> Result<(), FileError> {
@@ -69,12 +62,10 @@ impl<'a> Walker<'a, '_> {
             match value {
                 Ok(value) => self.walk(value, Vec::new(), 0)?,
                 Err(error) => {
-                    let lines_above = part
-                        .split_inclusive('\n')
-                        .take(error.line().saturating_sub(1));
-                    let line = self
-                        .lines
-                        .at(part_offset + lines_above.map(str::len).sum::<usize>());
+                    let lines_above =
+                        part.split_inclusive('\n').take(error.line().saturating_sub(1));
+                    let line =
+                        self.lines.at(part_offset + lines_above.map(str::len).sum::<usize>());
                     return self.reader.reject(Place::line(line), bad_json(&error));
                 }
             }
@@ -91,24 +82,15 @@ impl<'a> Walker<'a, '_> {
     ) -> Result<(), FileError> {
         let may_wrap = depth < DEEPEST_WRAPPING;
         if let Some(items) = items(value).filter(|_| may_wrap) {
-            return items
-                .into_iter()
-                .try_for_each(|item| self.walk(item, Vec::new(), depth + 1));
+            return items.into_iter().try_for_each(|item| self.walk(item, Vec::new(), depth + 1));
         }
         let Some(mut members) = members(value) else {
             let place = self.next_place(value, depth);
-            return self.reader.reject(
-                place,
-                Problem::NotARecord {
-                    value: printable(value.get()),
-                },
-            );
+            return self
+                .reader
+                .reject(place, Problem::NotARecord { value: printable(value.get()) });
         };
-        let inner = if may_wrap {
-            self.wrapped(&members, depth)
-        } else {
-            Ok(None)
-        };
+        let inner = if may_wrap { self.wrapped(&members, depth) } else { Ok(None) };
         match inner {
             Ok(None) => self.add_record(value, members, outer, depth),
             Ok(Some(index)) => {
@@ -117,9 +99,7 @@ impl<'a> Walker<'a, '_> {
                 members.extend(outer);
                 if is_array(inner) {
                     // Beside a list, "date" may be each record's date or that of the export.
-                    members
-                        .drain(..)
-                        .for_each(|(name, _)| self.reader.ignore(&name));
+                    members.drain(..).for_each(|(name, _)| self.reader.ignore(&name));
                 }
                 self.walk(inner, members, depth + 1)
             }
@@ -151,13 +131,9 @@ impl<'a> Walker<'a, '_> {
             [] => Ok(None),
             [(index, likeness)] if likeness > own => Ok(Some(index)),
             _ => {
-                let keys: Vec<&str> = holders
-                    .iter()
-                    .map(|(index, _)| members[*index].0.as_str())
-                    .collect();
-                Err(Problem::UnclearWrapper {
-                    keys: printable(&keys.join(", ")),
-                })
+                let keys: Vec<&str> =
+                    holders.iter().map(|(index, _)| members[*index].0.as_str()).collect();
+                Err(Problem::UnclearWrapper { keys: printable(&keys.join(", ")) })
             }
         }
     }
@@ -168,34 +144,23 @@ impl<'a> Walker<'a, '_> {
             return 0;
         }
         let (own, children) = match members(value) {
-            Some(members) => (
-                self.known_fields(&members),
-                members.into_iter().map(|(_, child)| child).collect(),
-            ),
+            Some(members) => {
+                (self.known_fields(&members), members.into_iter().map(|(_, child)| child).collect())
+            }
             None => (0, items(value).unwrap_or_default()),
         };
-        children
-            .into_iter()
-            .map(|child| self.likeness(child, depth + 1))
-            .fold(own, usize::max)
+        children.into_iter().map(|child| self.likeness(child, depth + 1)).fold(own, usize::max)
     }
 
     /// Anything may have an `id`, so that is no sign of a record.
     fn known_fields(&self, members: &[Member]) -> usize {
-        let known = members
-            .iter()
-            .filter_map(|(name, _)| self.fields.find(name));
-        known
-            .filter(|field| self.fields.all[*field].name != ID)
-            .count()
+        let known = members.iter().filter_map(|(name, _)| self.fields.find(name));
+        known.filter(|field| self.fields.all[*field].name != ID).count()
     }
 
     fn next_place(&mut self, value: &RawValue, depth: usize) -> Place {
         self.records_seen += 1;
-        Place {
-            line: self.line_of(value.get()),
-            record: (depth > 0).then_some(self.records_seen),
-        }
+        Place { line: self.line_of(value.get()), record: (depth > 0).then_some(self.records_seen) }
     }
 
     fn add_record(
@@ -230,9 +195,7 @@ impl<'a> Walker<'a, '_> {
 
 fn bad_json(error: &serde_json::Error) -> Problem {
     // The parser counts lines from the start of its slice, not of the file.
-    let reason = error
-        .to_string()
-        .replace(&format!(" line {}", error.line()), "");
+    let reason = error.to_string().replace(&format!(" line {}", error.line()), "");
     Problem::BadJson { reason }
 }
 
@@ -252,9 +215,7 @@ type Member<'a> = (String, &'a RawValue);
 
 fn members(value: &RawValue) -> Option<Vec<Member<'_>>> {
     let text = Some(value.get()).filter(|text| text.starts_with('{'))?;
-    serde_json::from_str(text)
-        .ok()
-        .map(|Members(members)| members)
+    serde_json::from_str(text).ok().map(|Members(members)| members)
 }
 
 /// An object's members with any repeated keys, of which a map would keep only the last.

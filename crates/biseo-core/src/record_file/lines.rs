@@ -9,11 +9,7 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self {
-            text: text.as_bytes(),
-            offset: 0,
-            line: 1,
-        }
+        Self { text: text.as_bytes(), offset: 0, line: 1 }
     }
 
     /// The line of the first character at or after `offset` that is not a line end.

@@ -66,10 +66,7 @@ pub fn read(bytes: &[u8], layout: &Layout) -> Result<Rows, FileError> {
     if is_malformed {
         return Err(FileError::of_file(Problem::NotUtf8));
     }
-    if ["//", "/*", "```"]
-        .iter()
-        .any(|mark| text.trim_start().starts_with(mark))
-    {
+    if ["//", "/*", "```"].iter().any(|mark| text.trim_start().starts_with(mark)) {
         return Err(FileError::of_file(Problem::CommentOrFence));
     }
     let fields = Fields::new(layout.schema, layout.aliases);

@@ -34,7 +34,7 @@ impl<'a> RowReader<'a> {
         Self {
             layout,
             fields,
- order,
+            order,
             rows: Vec::new(),
             rows_seen: 0,
             ignored: BTreeSet::new(),
@@ -78,10 +78,7 @@ impl<'a> RowReader<'a> {
         if self.faults.count() > 0 {
             return Err(self.faults);
         }
-        Ok(Rows {
-            rows: self.rows,
-            ignored_fields: self.ignored.into_iter().collect(),
-        })
+        Ok(Rows { rows: self.rows, ignored_fields: self.ignored.into_iter().collect() })
     }
 
     fn count_row(&mut self) -> Result<(), FileError> {
@@ -100,8 +97,7 @@ impl<'a> RowReader<'a> {
             match (value::convert(&value, &fields[field].kind, self.order), &values[field]) {
                 (Err(reason), _) => {
                     let value = quote(&value);
-                    self.faults
-                        .add(place, Some(name), Problem::BadValue { value, reason });
+                    self.faults.add(place, Some(name), Problem::BadValue { value, reason });
                 }
                 (Ok(Some(value)), None) => values[field] = Some((name, value)),
                 (Ok(Some(value)), Some((first_name, first))) if value != *first => {
@@ -117,24 +113,14 @@ impl<'a> RowReader<'a> {
         let stored = fields.iter().zip(values).filter_map(|(field, value)| {
             let must_be_a_list = field.is_required && matches!(field.kind, Kind::List(_));
             let value = value.map(|(_, value)| value);
-            Some((
-                field.name.clone(),
-                value.or(must_be_a_list.then(|| Value::Array(Vec::new())))?,
-            ))
+            Some((field.name.clone(), value.or(must_be_a_list.then(|| Value::Array(Vec::new())))?))
         });
         stored.collect()
     }
 
     fn claim_id(&mut self, place: Place, id: &Value) {
         if let Some(first_line) = self.line_of_id.insert(id.to_string(), place.line) {
-            self.faults.add(
-                place,
-                Some(ID),
-                Problem::RepeatedId {
-                    id: quote(id),
-                    first_line,
-                },
-            );
+            self.faults.add(place, Some(ID), Problem::RepeatedId { id: quote(id), first_line });
         }
     }
 

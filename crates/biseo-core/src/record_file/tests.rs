@@ -32,28 +32,15 @@ fn read_with(
     file: impl AsRef<[u8]>,
     normalise: &dyn Fn(&mut Map<String, Value>),
 ) -> Result<Rows, FileError> {
-    let aliases = [
-        ("attendees", "members"),
-        ("제목", "title"),
-        ("날짜", "date"),
-    ]
-    .map(|(alias, field)| (alias.to_owned(), field.to_owned()));
-    read(
-        file.as_ref(),
-        &Layout {
-            schema: &SCHEMA,
-            aliases: &aliases,
-            normalise,
-        },
-    )
+    let aliases = [("attendees", "members"), ("제목", "title"), ("날짜", "date")]
+        .map(|(alias, field)| (alias.to_owned(), field.to_owned()));
+    read(file.as_ref(), &Layout { schema: &SCHEMA, aliases: &aliases, normalise })
 }
 
 fn rows(file: impl AsRef<[u8]>) -> Value {
     let read = read_with(&file, &|_| {});
     let shown = String::from_utf8_lossy(file.as_ref());
-    read.unwrap_or_else(|error| panic!("{shown}\n{error}"))
-        .rows
-        .into()
+    read.unwrap_or_else(|error| panic!("{shown}\n{error}")).rows.into()
 }
 
 fn error(file: impl AsRef<[u8]>) -> String {
@@ -78,11 +65,7 @@ fn json_in_any_wrapper() {
         r#"{"data": {"items": [@]}}"#,
         r#"{"title": "My export", "meta": {"title": "x", "date": "y"}, "items": [@]}"#,
     ] {
-        assert_eq!(
-            rows(wrapper.replace('@', &record)),
-            json!([meeting()]),
-            "{wrapper}"
-        );
+        assert_eq!(rows(wrapper.replace('@', &record)), json!([meeting()]), "{wrapper}");
     }
     let lines = format!("{record}\r\n\r\n{{\"schedule\": {record}}}\n{{\"items\": [{record}]}}");
     assert_eq!(rows(lines), json!([meeting(), meeting(), meeting()]));
@@ -107,10 +90,7 @@ fn older_payloads() {
         let file = format!(r#"{{"제목": "회의", "date": "2026.7.14", {fields}}}"#);
         assert_eq!(rows(file), json!([meeting()]));
     }
-    assert_eq!(
-        rows(r#"{"title": "a", "members": "Kim Min"}"#)[0]["members"],
-        json!(["Kim Min"])
-    );
+    assert_eq!(rows(r#"{"title": "a", "members": "Kim Min"}"#)[0]["members"], json!(["Kim Min"]));
 }
 
 #[test]
@@ -127,10 +107,8 @@ fn tables_as_people_save_them() {
     ] {
         assert_eq!(rows(file), json!([meeting()]), "{file}");
     }
-    let utf16: Vec<u8> = "\u{FEFF}제목\n'til 회의"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16: Vec<u8> =
+        "\u{FEFF}제목\n'til 회의".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(rows(utf16), json!([{"title": "'til 회의"}]));
 }
 
@@ -149,29 +127,17 @@ fn spellings_of_values() {
              2026-07-14T00:00:00.000Z|2026-07-14T00:00:00+09:00|2026-07-14 0:00|7/14/2026 12:00:00 AM|\
              2026-07-14 오전 12:00:00",
         ),
-        (
-            "date",
-            json!("2026-07-13"),
-            "2026-07-13 (월)|2026년 7월 13일 (월)",
-        ),
+        ("date", json!("2026-07-13"), "2026-07-13 (월)|2026년 7월 13일 (월)"),
         ("date", json!("2026-07-07"), "07/07/2026"),
         (
             "start_time",
             json!("15:00"),
             "15:00:00|3:00 PM|3pm|3 p.m.|오후 3:00|오후 3시|15시|3:00:00 오후",
         ),
-        (
-            "start_time",
-            json!("09:30"),
-            "9:30|오전 9시 반|09시 30분|9:30\u{202F}AM",
-        ),
+        ("start_time", json!("09:30"), "9:30|오전 9시 반|09시 30분|9:30\u{202F}AM"),
         ("start_time", json!("00:00"), "0:00|12:00 AM"),
         ("start_time", json!("12:00"), "12:00|12 pm|noon|오후 12:00"),
-        (
-            "kind",
-            json!("group_schedule"),
-            "GROUP_SCHEDULE|Group Schedule| group-schedule.",
-        ),
+        ("kind", json!("group_schedule"), "GROUP_SCHEDULE|Group Schedule| group-schedule."),
         ("seats", json!(12), "12|12.0|１２|1.2e1"),
         ("days", json!(-1234.5), "-1234.5|−1,234.5|-1234,5"),
         ("done", json!(true), "TRUE|yes|1"),
@@ -201,11 +167,7 @@ fn a_bad_value_is_named_with_its_cause() {
         ),
         ("start_time", "morning or afternoon", "3시"),
         ("start_time", "seconds", "15:00:30"),
-        (
-            "kind",
-            "personal_schedule, group_schedule, todo",
-            "meeting|todo?",
-        ),
+        ("kind", "personal_schedule, group_schedule, todo", "meeting|todo?"),
         ("seats", "whole number", "1.5"),
         ("days", "not a number", "NaN|inf|3일|1,23,4|1.234,5"),
         ("days", "decimals or thousands", "1,234"),
@@ -213,10 +175,7 @@ fn a_bad_value_is_named_with_its_cause() {
     ] {
         for text in spellings.split('|') {
             let message = error(one_value(field, text));
-            assert!(
-                message.starts_with(&format!("line 2, {field}: \"{text}\"")),
-                "{message}"
-            );
+            assert!(message.starts_with(&format!("line 2, {field}: \"{text}\"")), "{message}");
             assert!(message.contains(cause), "{message}");
         }
     }
@@ -225,45 +184,24 @@ fn a_bad_value_is_named_with_its_cause() {
 #[test]
 fn a_bad_file_is_named_with_its_place() {
     for (file, expected) in [
-        (
-            "title,date\r\n\r\n\"a\r\nb\",\r\n,2026-07-14\r\n",
-            "line 5, title: a value is required",
-        ),
+        ("title,date\r\n\r\n\"a\r\nb\",\r\n,2026-07-14\r\n", "line 5, title: a value is required"),
         ("title,members\na,민수,지영", "line 2: \"지영\" lies beyond"),
         ("title,date\na,\n\"b,\nc,\n", "line 3: a quotation mark"),
         ("title,date\n\"b,\nc,\n\"d\",\n", "line 2: a quotation mark"),
-        (
-            "id,title\n1,a\n1,b",
-            "line 3, id: \"1\" is also the id on line 2",
-        ),
+        ("id,title\n1,a\n1,b", "line 3, id: \"1\" is also the id on line 2"),
         ("title,seats\na,101", "line 2: seats: 101"),
         ("회의,2026-07-14", "no CSV header"),
-        (
-            r#"{"title": "a", "members": "b", "attendees": "c"}"#,
-            "members: given twice",
-        ),
+        (r#"{"title": "a", "members": "b", "attendees": "c"}"#, "members: given twice"),
         (r#"{"title": "a", "title": "b"}"#, "title: given twice"),
         (r#"{"title": ["a"]}"#, "is not text"),
         ("[\n{\"title\": \"a\"},\n{}\n]", "line 3, record 2, title"),
         ("[\n{\"title\": \"a\"},\n]", "line 3: not valid JSON"),
-        (
-            "{\"title\": \"a\"}\n{\"title\n{]\n",
-            "line 3: not valid JSON",
-        ),
+        ("{\"title\": \"a\"}\n{\"title\n{]\n", "line 3: not valid JSON"),
         ("// exported\n[]", "starts with a comment"),
         ("[1]", "1 is not a record"),
-        (
-            r#"{"a": [{"title": "a"}], "b": [{"title": "b"}]}"#,
-            "where the records are (a, b)",
-        ),
-        (
-            r#"{"title": "a", "files": [{"title": "b"}]}"#,
-            "where the records are",
-        ),
-        (
-            r#"{"errors": [], "items": [{"name": "a"}]}"#,
-            "title: a value is required",
-        ),
+        (r#"{"a": [{"title": "a"}], "b": [{"title": "b"}]}"#, "where the records are (a, b)"),
+        (r#"{"title": "a", "files": [{"title": "b"}]}"#, "where the records are"),
+        (r#"{"errors": [], "items": [{"name": "a"}]}"#, "title: a value is required"),
     ] {
         let message = error(file);
         assert!(message.contains(expected), "{file}\n{message}");
@@ -275,11 +213,7 @@ fn a_bad_file_is_named_with_its_place() {
 fn twenty_faults_are_shown_and_the_rest_counted() {
     let error = read_with(format!("title,date\n{}", "a,soon\n".repeat(25)), &|_| {}).unwrap_err();
     assert_eq!(error.to_string().lines().count(), 21);
-    assert!(
-        error
-            .to_string()
-            .ends_with("and 5 more (25 problems in all)")
-    );
+    assert!(error.to_string().ends_with("and 5 more (25 problems in all)"));
     assert!(
         error
             .message(Language::Korean)
@@ -289,14 +223,10 @@ fn twenty_faults_are_shown_and_the_rest_counted() {
 
 #[test]
 fn only_unknown_columns_with_data_are_reported() {
-    for file in [
-        "title,Remarks,empty\na,checked,",
-        r#"{"title": "a", "Remarks": 1, "empty": null}"#,
-    ] {
-        assert_eq!(
-            read_with(file, &|_| {}).unwrap().ignored_fields,
-            ["Remarks"]
-        );
+    for file in
+        ["title,Remarks,empty\na,checked,", r#"{"title": "a", "Remarks": 1, "empty": null}"#]
+    {
+        assert_eq!(read_with(file, &|_| {}).unwrap().ignored_fields, ["Remarks"]);
     }
 }
 
@@ -306,10 +236,7 @@ fn the_collection_has_the_last_word_before_the_check() {
         row.insert("title".into(), row["date"].clone());
     };
     let read = read_with("id,date\na,2026.7.14", &name_it).unwrap();
-    assert_eq!(
-        json!(read.rows),
-        json!([{"id": "a", "title": "2026-07-14", "date": "2026-07-14"}])
-    );
+    assert_eq!(json!(read.rows), json!([{"id": "a", "title": "2026-07-14", "date": "2026-07-14"}]));
 }
 
 #[test]
@@ -327,10 +254,7 @@ fn csv_is_safe_to_open_in_a_spreadsheet() {
     let records: Vec<Map<String, Value>> = serde_json::from_value(records).unwrap();
     let file = String::from_utf8(write(&records, &SCHEMA, Format::Csv)).unwrap();
     assert!(file.starts_with('\u{FEFF}'));
-    assert!(
-        file.ends_with("\"'=1+1\",\"\",\"\",\"'@민수, 지영\",\"\",-1,\"\",\"\"\r\n"),
-        "{file}"
-    );
+    assert!(file.ends_with("\"'=1+1\",\"\",\"\",\"'@민수, 지영\",\"\",-1,\"\",\"\"\r\n"), "{file}");
 }
 
 fn text() -> impl Strategy<Value = String> {

@@ -19,7 +19,11 @@ pub(super) fn is_absent(value: &Value) -> bool {
 }
 
 /// The stored form, or `None` for a value that stands for "absent".
-pub(super) fn convert(value: &Value, kind: &Kind, order: &DateOrder) -> Result<Option<Value>, Reason> {
+pub(super) fn convert(
+    value: &Value,
+    kind: &Kind,
+    order: &DateOrder,
+) -> Result<Option<Value>, Reason> {
     if is_absent(value) {
         return Ok(None);
     }
@@ -47,9 +51,8 @@ fn keyword<'a>(text: &str, options: &'a [String]) -> Result<&'a str, Reason> {
         return Ok(exact);
     }
     // Only the marks that join words are forgiven: "C#" is not "C".
-    let is_plain = text
-        .nfkc()
-        .all(|c| c.is_alphanumeric() || c.is_whitespace() || "_-.".contains(c));
+    let is_plain =
+        text.nfkc().all(|c| c.is_alphanumeric() || c.is_whitespace() || "_-.".contains(c));
     let wanted = loose(text);
     let mut alike = options.iter().filter(|option| loose(option) == wanted);
     match (alike.next(), alike.next()) {
@@ -78,14 +81,11 @@ fn list(value: &Value, item_kind: &Kind, order: &DateOrder) -> Result<Option<Val
 /// "민수, 지영", a JSON array, or a list as Python prints it.
 fn split_list(text: &str) -> Vec<Value> {
     let as_json = |text: &str| serde_json::from_str(text).ok();
-    let bracketed = text
-        .starts_with('[')
-        .then(|| as_json(text).or_else(|| as_json(&text.replace('\'', "\""))));
-    bracketed.flatten().unwrap_or_else(|| {
-        text.split(LIST_SEPARATORS)
-            .map(|item| item.trim().into())
-            .collect()
-    })
+    let bracketed =
+        text.starts_with('[').then(|| as_json(text).or_else(|| as_json(&text.replace('\'', "\""))));
+    bracketed
+        .flatten()
+        .unwrap_or_else(|| text.split(LIST_SEPARATORS).map(|item| item.trim().into()).collect())
 }
 
 fn number(text: &str) -> Result<Number, Reason> {

@@ -20,10 +20,7 @@ pub(super) fn recover(
     text: &str,
     tools: &[ToolSpec],
 ) -> Result<(String, Vec<ProposedCall>), String> {
-    let mut reader = Reader {
-        tools,
-        calls: Vec::new(),
-    };
+    let mut reader = Reader { tools, calls: Vec::new() };
     if reader.untagged(text)? {
         return Ok((String::new(), reader.calls));
     }
@@ -185,10 +182,7 @@ impl<'a> Reader<'a> {
             body = &body[length..];
         }
         self.push(tool, arguments);
-        Ok(body
-            .trim_start()
-            .strip_prefix("</function>")
-            .ok_or(BROKEN)?)
+        Ok(body.trim_start().strip_prefix("</function>").ok_or(BROKEN)?)
     }
 
     fn tool(&self, name: &str) -> Result<&'a ToolSpec, String> {

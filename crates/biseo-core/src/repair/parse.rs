@@ -36,11 +36,7 @@ pub(super) fn whole(text: &str) -> Result<Value, Fault> {
 pub(super) fn whole_at_depth(text: &str, depth: usize) -> Result<Value, Fault> {
     let mut parser = Parser { rest: text };
     let value = parser.value(depth)?;
-    if parser.rest.trim().is_empty() {
-        Ok(value)
-    } else {
-        Err(parser.unexpected())
-    }
+    if parser.rest.trim().is_empty() { Ok(value) } else { Err(parser.unexpected()) }
 }
 
 /// The value that `text` starts with, and how many bytes were read up to its end or its fault.
@@ -201,11 +197,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, wanted: char) -> Result<(), Fault> {
-        if self.eat(wanted)? {
-            Ok(())
-        } else {
-            Err(self.unexpected())
-        }
+        if self.eat(wanted)? { Ok(()) } else { Err(self.unexpected()) }
     }
 
     fn leading(&self, belongs: impl Fn(char) -> bool) -> &'a str {

@@ -87,11 +87,7 @@ fn code_length(text: &str, mark: char, is_line_start: bool) -> usize {
             return length;
         }
     }
-    if mark == '`' && marks.len() <= 3 {
-        span_length(text, marks)
-    } else {
-        marks.len()
-    }
+    if mark == '`' && marks.len() <= 3 { span_length(text, marks) } else { marks.len() }
 }
 
 /// The length of a span that `mark` opens and closes on one line, or else of the mark alone.

@@ -65,11 +65,7 @@ fn has_type(schema: &Object, name: &str) -> bool {
 /// Refuses unknown fields, unless the type says what to do with them, as a map does.
 fn close(schema: &mut Object) {
     let has = |keyword: &&str| schema.contains_key(*keyword);
-    let open = [
-        "additionalProperties",
-        "unevaluatedProperties",
-        "patternProperties",
-    ];
+    let open = ["additionalProperties", "unevaluatedProperties", "patternProperties"];
     if open.iter().any(has) {
         return;
     }

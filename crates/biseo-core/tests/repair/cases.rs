@@ -39,64 +39,33 @@ fn every_labelled_case_has_its_outcome() {
     let cases = file["cases"].as_array().unwrap();
     // A turn that hit its token limit is refused by the turn machine, before any repair.
     for case in cases.iter().filter(|case| case["finish"] != "length") {
-        let (raw, schema) = (
-            case["raw"].as_str().unwrap(),
-            schema(case["schema"].clone()),
-        );
+        let (raw, schema) = (case["raw"].as_str().unwrap(), schema(case["schema"].clone()));
         let outcome = match case["where"].as_str().unwrap() {
             "tool_arguments" => repair::arguments(raw, &schema),
             "structured_answer" => repair::answer(raw, &schema),
             _ => message(raw, case["tool"].as_str().unwrap(), &schema),
         };
         let id = &case["id"];
-        assert_eq!(
-            outcome.as_ref().ok(),
-            case.get("expect"),
-            "{id}: {outcome:?}"
-        );
+        assert_eq!(outcome.as_ref().ok(), case.get("expect"), "{id}: {outcome:?}");
     }
 }
 
 #[test]
 fn wrapping_and_notation_are_repaired() {
     for (raw, expected) in [
-        (
-            "{count: 3, /* three */ done: True} // ok",
-            json!({"count": 3, "done": true}),
-        ),
+        ("{count: 3, /* three */ done: True} // ok", json!({"count": 3, "done": true})),
         (
             r#"{"count": 3.0, "ratio": "0.10", "done": "false"}"#,
             json!({"count": 3, "ratio": 0.1, "done": false}),
         ),
-        (
-            r#"{"count": 9007199254740993.0}"#,
-            json!({"count": 9_007_199_254_740_993_u64}),
-        ),
-        (
-            r#"{"count": "18446744073709551615"}"#,
-            json!({"count": u64::MAX}),
-        ),
+        (r#"{"count": 9007199254740993.0}"#, json!({"count": 9_007_199_254_740_993_u64})),
+        (r#"{"count": "18446744073709551615"}"#, json!({"count": u64::MAX})),
         ("{\"text\": \"a\nb\"}", json!({"text": "a\nb"})),
-        (
-            r#"{"text": "<think>a</think> </think>"}"#,
-            json!({"text": "<think>a</think> </think>"}),
-        ),
-        (
-            r#"<think>Maybe {"count</think>{"count": 2}"#,
-            json!({"count": 2}),
-        ),
-        (
-            "Maybe {\"count\": 1}.\n</think>\n{\"count\": 2}",
-            json!({"count": 2}),
-        ),
-        (
-            r#"<think>{"text": "</think>"}</think>{"count": 2}"#,
-            json!({"count": 2}),
-        ),
-        (
-            r#"For {name} [see below]: {"count": 2}"#,
-            json!({"count": 2}),
-        ),
+        (r#"{"text": "<think>a</think> </think>"}"#, json!({"text": "<think>a</think> </think>"})),
+        (r#"<think>Maybe {"count</think>{"count": 2}"#, json!({"count": 2})),
+        ("Maybe {\"count\": 1}.\n</think>\n{\"count\": 2}", json!({"count": 2})),
+        (r#"<think>{"text": "</think>"}</think>{"count": 2}"#, json!({"count": 2})),
+        (r#"For {name} [see below]: {"count": 2}"#, json!({"count": 2})),
         ("```json\n\"{\\\"count\\\": 2}\"\n```", json!({"count": 2})),
     ] {
         let expected = Some(expected);
@@ -138,10 +107,7 @@ fn a_second_reading_is_sent_back() {
 
 #[test]
 fn an_answer_may_be_repeated_or_stand_beside_other_json() {
-    for raw in [
-        r#"{"count": 1}, that is {"count": 1}"#,
-        r#"For {"id": 7} [1]: {"count": 1}"#,
-    ] {
+    for raw in [r#"{"count": 1}, that is {"count": 1}"#, r#"For {"id": 7} [1]: {"count": 1}"#] {
         assert_eq!(repair::answer(raw, &note()), Ok(json!({"count": 1})));
         assert!(repair::arguments(raw, &note()).is_err());
     }
@@ -154,29 +120,13 @@ fn an_answer_may_have_any_root_type() {
         (&integer, "It is:\n```json\n42\n```", Some(json!(42))),
         (&integer, "42 or 43", None),
         (&integer, "42\n43", None),
-        (
-            &string,
-            r#""a </think> [1]""#,
-            Some(json!("a </think> [1]")),
-        ),
+        (&string, r#""a </think> [1]""#, Some(json!("a </think> [1]"))),
         (&string, "I cannot say.", None),
-        (
-            &json!({"enum": ["bug", "question"]}),
-            "bug\n",
-            Some(json!("bug")),
-        ),
-        (
-            &json!({"type": "array", "items": integer}),
-            "Here: ['1', 2]",
-            Some(json!([1, 2])),
-        ),
+        (&json!({"enum": ["bug", "question"]}), "bug\n", Some(json!("bug"))),
+        (&json!({"type": "array", "items": integer}), "Here: ['1', 2]", Some(json!([1, 2]))),
         (&json!({"type": "array"}), "[[1], [2]", None),
     ] {
-        assert_eq!(
-            repair::answer(raw, &schema(root.clone())).ok(),
-            expected,
-            "{raw}"
-        );
+        assert_eq!(repair::answer(raw, &schema(root.clone())).ok(), expected, "{raw}");
     }
 }
 
@@ -218,41 +168,17 @@ fn calls_are_recovered_from_text() {
         <parameter=ratio>\nnull\n</parameter>\n</function>\n</tool_call>";
     let tags = json!({"text": "</tool_call> ``` <tool_call>"});
     for (raw, text, arguments) in [
-        (
-            format!("One moment. {CALL}\n{CALL}"),
-            "One moment.",
-            vec![one.clone(), one.clone()],
-        ),
-        (
-            format!("Try {CALL} or <tool_call>{{x\n</think>No need."),
-            "No need.",
-            vec![],
-        ),
-        (
-            format!("```\ncode\n```\n{CALL}"),
-            "```\ncode\n```",
-            vec![one.clone()],
-        ),
-        (
-            qwen.into(),
-            "",
-            vec![json!({"text": " 007 </think>\n", "count": 7, "tags": ["a"]})],
-        ),
+        (format!("One moment. {CALL}\n{CALL}"), "One moment.", vec![one.clone(), one.clone()]),
+        (format!("Try {CALL} or <tool_call>{{x\n</think>No need."), "No need.", vec![]),
+        (format!("```\ncode\n```\n{CALL}"), "```\ncode\n```", vec![one.clone()]),
+        (qwen.into(), "", vec![json!({"text": " 007 </think>\n", "count": 7, "tags": ["a"]})]),
         (
             format!("<tool_call>[{{'name': 'note', 'arguments': {tags}}}]</tool_call>"),
             "",
             vec![tags.clone()],
         ),
-        (
-            r#"{"name": "note", "parameters": "{\"count\": 1}"}"#.into(),
-            "",
-            vec![one.clone()],
-        ),
-        (
-            r#"<function=note>{"count": 1}</function>"#.into(),
-            "",
-            vec![one.clone()],
-        ),
+        (r#"{"name": "note", "parameters": "{\"count\": 1}"}"#.into(), "", vec![one.clone()]),
+        (r#"<function=note>{"count": 1}</function>"#.into(), "", vec![one.clone()]),
     ] {
         let call = |arguments| json!({"name": "note", "arguments": arguments});
         let calls: Vec<_> = arguments.iter().map(call).collect();
@@ -298,33 +224,17 @@ fn size_and_nesting_have_limits() {
     let any = schema(json!({}));
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(repair::answer(&nested(64), &any).is_ok());
-    assert!(
-        repair::answer(&nested(65), &any)
-            .unwrap_err()
-            .contains("64 levels")
-    );
-    assert!(
-        repair::answer(&" ".repeat(9 << 20), &any)
-            .unwrap_err()
-            .contains("8 MiB")
-    );
+    assert!(repair::answer(&nested(65), &any).unwrap_err().contains("64 levels"));
+    assert!(repair::answer(&" ".repeat(9 << 20), &any).unwrap_err().contains("8 MiB"));
 }
 
 /// Quadratic work on any of these would not finish.
 #[test]
 fn long_runs_of_one_piece_hold_no_answer_and_no_call() {
     let tools = [ToolSpec::new("note", "", Effect::Read, json!({}))];
-    for piece in [
-        "{",
-        "[",
-        "{a} ",
-        "[/*]",
-        "/*\n",
-        " \\\"",
-        "` ",
-        "<think></think>",
-        "x<tool_call>",
-    ] {
+    for piece in
+        ["{", "[", "{a} ", "[/*]", "/*\n", " \\\"", "` ", "<think></think>", "x<tool_call>"]
+    {
         let raw = piece.repeat((1 << 18) / piece.len());
         assert!(repair::answer(&raw, &note()).is_err(), "{piece}");
         let calls = repair::message(&raw, &tools).map_or(0, |(_, calls)| calls.len());

@@ -79,15 +79,8 @@ fn flattened_and_recursive_types_take_their_own_fields_only() {
 #[test]
 fn a_report_names_each_field_and_stays_short() {
     let items = schema(Schema::json_for::<Vec<Item>>());
-    let report = items
-        .check(&json!([{"title": 1, "kind": "party", "extra": 0}]))
-        .unwrap_err();
-    for part in [
-        "0/title: 1 is not of type \"string\"",
-        "\"todo\"",
-        "scores",
-        "extra",
-    ] {
+    let report = items.check(&json!([{"title": 1, "kind": "party", "extra": 0}])).unwrap_err();
+    for part in ["0/title: 1 is not of type \"string\"", "\"todo\"", "scores", "extra"] {
         assert!(report.contains(part), "{report}");
     }
     let long = json!(vec!["가".repeat(1000); 100]);
@@ -95,20 +88,13 @@ fn a_report_names_each_field_and_stays_short() {
 
     let shape = schema(Schema::json_for::<Shape>());
     let report = shape.check(&json!({"shape": "Circle", "radius": "big"}));
-    assert_eq!(
-        report.unwrap_err(),
-        "radius: \"big\" is not of type \"integer\""
-    );
+    assert_eq!(report.unwrap_err(), "radius: \"big\" is not of type \"integer\"");
 }
 
 #[test]
 fn a_broken_or_outside_schema_is_refused() {
     assert!(Schema::new(json!({"type": "text"})).is_err());
-    let file = concat!(
-        "file://",
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/repair/model-output.json"
-    );
+    let file = concat!("file://", env!("CARGO_MANIFEST_DIR"), "/tests/repair/model-output.json");
     assert!(Schema::new(json!({"$ref": file})).is_err());
 }
 

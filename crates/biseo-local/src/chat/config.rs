@@ -59,9 +59,8 @@ impl Config {
         }
         let published = Published::deserialize(&json).map_err(|error| refuse(&error))?;
         let heads = published.num_attention_heads;
-        let rope_base = json["rope_parameters"]["rope_theta"]
-            .as_f64()
-            .or(json["rope_theta"].as_f64());
+        let rope_base =
+            json["rope_parameters"]["rope_theta"].as_f64().or(json["rope_theta"].as_f64());
         let config = Self {
             vocabulary: published.vocab_size,
             width: published.hidden_size,
@@ -69,9 +68,7 @@ impl Config {
             layers: published.num_hidden_layers,
             heads,
             kv_heads: published.num_key_value_heads.unwrap_or(heads),
-            head_width: published
-                .head_dim
-                .unwrap_or(published.hidden_size / heads.max(1)),
+            head_width: published.head_dim.unwrap_or(published.hidden_size / heads.max(1)),
             context: published.max_position_embeddings.min(MOST_CONTEXT),
             norm_epsilon: published.rms_norm_eps,
             rope_base: rope_base.unwrap_or(10_000.0) as f32,
@@ -86,24 +83,18 @@ impl Config {
 
     fn is_consistent(&self) -> bool {
         let within = |most, sizes: [usize; 4]| sizes.iter().all(|size| (1..=most).contains(size));
-        within(
-            MOST_WIDTH,
-            [self.vocabulary, self.width, self.inner_width, self.context],
-        ) && within(
-            MOST_LAYERS_OR_HEADS,
-            [self.layers, self.heads, self.kv_heads, self.head_width],
-        ) && self.heads.is_multiple_of(self.kv_heads)
+        within(MOST_WIDTH, [self.vocabulary, self.width, self.inner_width, self.context])
+            && within(
+                MOST_LAYERS_OR_HEADS,
+                [self.layers, self.heads, self.kv_heads, self.head_width],
+            )
+            && self.heads.is_multiple_of(self.kv_heads)
             && self.head_width.is_multiple_of(2)
     }
 
     /// The name and shape of every tensor that the decoder reads.
     pub fn tensors(&self) -> Vec<(String, Vec<usize>)> {
-        let Self {
-            width,
-            inner_width,
-            head_width,
-            ..
-        } = *self;
+        let Self { width, inner_width, head_width, .. } = *self;
         let mut tensors = vec![
             (EMBEDDING.to_owned(), vec![self.vocabulary, width]),
             (FINAL_NORM.to_owned(), vec![width]),
@@ -127,9 +118,8 @@ impl Config {
             parts.push(("self_attn.k_norm", vec![head_width]));
         }
         for layer in 0..self.layers {
-            let named = parts
-                .iter()
-                .map(|(part, shape)| (layer_tensor(layer, part), shape.clone()));
+            let named =
+                parts.iter().map(|(part, shape)| (layer_tensor(layer, part), shape.clone()));
             tensors.extend(named);
         }
         tensors
@@ -144,32 +134,14 @@ pub(super) fn layer_tensor(layer: usize, part: &str) -> String {
 fn unsupported_setting(json: &Value) -> Option<&'static str> {
     let is_unset_or = |value: &Value, usual: Value| value.is_null() || *value == usual;
     let settings = [
-        (
-            "model_type",
-            json["model_type"] == "llama" || json["model_type"] == "qwen3",
-        ),
-        (
-            "hidden_act",
-            is_unset_or(&json["hidden_act"], "silu".into()),
-        ),
-        (
-            "attention_bias",
-            is_unset_or(&json["attention_bias"], false.into()),
-        ),
+        ("model_type", json["model_type"] == "llama" || json["model_type"] == "qwen3"),
+        ("hidden_act", is_unset_or(&json["hidden_act"], "silu".into())),
+        ("attention_bias", is_unset_or(&json["attention_bias"], false.into())),
         ("mlp_bias", is_unset_or(&json["mlp_bias"], false.into())),
-        (
-            "use_sliding_window",
-            is_unset_or(&json["use_sliding_window"], false.into()),
-        ),
-        (
-            "rope_parameters",
-            is_unset_or(&json["rope_parameters"]["rope_type"], "default".into()),
-        ),
+        ("use_sliding_window", is_unset_or(&json["use_sliding_window"], false.into())),
+        ("rope_parameters", is_unset_or(&json["rope_parameters"]["rope_type"], "default".into())),
         ("rope_scaling", json["rope_scaling"].is_null()),
         ("quantization_config", json["quantization_config"].is_null()),
     ];
-    settings
-        .into_iter()
-        .find(|(_, is_supported)| !is_supported)
-        .map(|(name, _)| name)
+    settings.into_iter().find(|(_, is_supported)| !is_supported).map(|(name, _)| name)
 }

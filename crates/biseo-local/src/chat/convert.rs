@@ -34,15 +34,9 @@ impl Checkpoint {
         let config = gguf_file::Value::String(self.config_json.clone());
         let tokenizer = gguf_file::Value::String(self.tokenizer_json.clone());
         let metadata = [(CONFIG_KEY, &config), (TOKENIZER_KEY, &tokenizer)];
-        let tensors: Vec<_> = self
-            .tensors
-            .iter()
-            .map(|(name, tensor)| (&**name, tensor))
-            .collect();
-        write_atomically(path, |file| {
-            gguf_file::write(file, &metadata, &tensors).map_err(io_cause)
-        })
-        .map_err(HubError::disk(path))
+        let tensors: Vec<_> = self.tensors.iter().map(|(name, tensor)| (&**name, tensor)).collect();
+        write_atomically(path, |file| gguf_file::write(file, &metadata, &tensors).map_err(io_cause))
+            .map_err(HubError::disk(path))
     }
 
     pub fn load(path: &Path) -> candle_core::Result<Self> {
@@ -55,11 +49,7 @@ impl Checkpoint {
         let tensors = (content.tensor_infos.keys())
             .map(|name| Ok((name.clone(), content.tensor(&mut file, name, &Device::Cpu)?)))
             .collect::<candle_core::Result<_>>()?;
-        Ok(Self {
-            config_json: text(CONFIG_KEY)?,
-            tokenizer_json: text(TOKENIZER_KEY)?,
-            tensors,
-        })
+        Ok(Self { config_json: text(CONFIG_KEY)?, tokenizer_json: text(TOKENIZER_KEY)?, tensors })
     }
 }
 
@@ -120,9 +110,7 @@ fn read_header(path: &Path) -> io::Result<(u64, Metadata)> {
     let header: Metadata = serde_json::from_reader(BufReader::new((&file).take(length)))?;
     let start = length + 8;
     if file.metadata()?.len().checked_sub(start) != Some(header.data_len() as u64) {
-        return Err(io::Error::other(
-            "the file is not as long as its header says",
-        ));
+        return Err(io::Error::other("the file is not as long as its header says"));
     }
     Ok((start, header))
 }
@@ -131,16 +119,9 @@ impl Source {
     /// Q4_K has the fast kernels. The layers that suffer most from rounding get Q6_K.
     pub fn compact_type(&self) -> GgmlDType {
         let is_sensitive = [EMBEDDING, HEAD].contains(&&*self.name) || self.name.contains("v_proj");
-        let best = if is_sensitive {
-            GgmlDType::Q6K
-        } else {
-            GgmlDType::Q4K
-        };
+        let best = if is_sensitive { GgmlDType::Q6K } else { GgmlDType::Q4K };
         let fits = |dtype: &GgmlDType| matches!(self.shape[..], [_, columns] if columns.is_multiple_of(dtype.block_size()));
-        [best, GgmlDType::Q8_0]
-            .into_iter()
-            .find(fits)
-            .unwrap_or(GgmlDType::F32)
+        [best, GgmlDType::Q8_0].into_iter().find(fits).unwrap_or(GgmlDType::F32)
     }
 
     pub fn numbers(&self) -> usize {
@@ -150,13 +131,10 @@ impl Source {
     /// Reads and quantises the tensor a block at a time, on all cores.
     pub fn quantise(&self, dtype: GgmlDType) -> candle_core::Result<QTensor> {
         let numbers = self.numbers();
-        let blocks = (0..numbers)
-            .into_par_iter()
-            .step_by(BLOCK_NUMBERS)
-            .map(|start| {
-                let block = self.read(start, BLOCK_NUMBERS.min(numbers - start))?;
-                Ok(QTensor::quantize(&block, dtype)?.data()?.into_owned())
-            });
+        let blocks = (0..numbers).into_par_iter().step_by(BLOCK_NUMBERS).map(|start| {
+            let block = self.read(start, BLOCK_NUMBERS.min(numbers - start))?;
+            Ok(QTensor::quantize(&block, dtype)?.data()?.into_owned())
+        });
         let bytes = blocks.collect::<candle_core::Result<Vec<_>>>()?.concat();
         qtensor_from_ggml(dtype, &bytes, self.shape.clone(), &Device::Cpu)
     }

@@ -66,12 +66,8 @@ impl Tensors {
             key: self.matrix(&name("self_attn.k_proj"))?,
             value: self.matrix(&name("self_attn.v_proj"))?,
             output: self.matrix(&name("self_attn.o_proj"))?,
-            query_norm: head_norms
-                .then(|| self.vector(&name("self_attn.q_norm")))
-                .transpose()?,
-            key_norm: head_norms
-                .then(|| self.vector(&name("self_attn.k_norm")))
-                .transpose()?,
+            query_norm: head_norms.then(|| self.vector(&name("self_attn.q_norm"))).transpose()?,
+            key_norm: head_norms.then(|| self.vector(&name("self_attn.k_norm"))).transpose()?,
             mlp_norm: self.vector(&name("post_attention_layernorm"))?,
             gate: self.matrix(&name("mlp.gate_proj"))?,
             up: self.matrix(&name("mlp.up_proj"))?,
@@ -101,9 +97,7 @@ impl Decoder {
     /// Reads `tokens`, which follow those in `cache`, and returns the state after the last one.
     pub fn read(&self, tokens: &[u32], cache: &mut KvCache) -> Result<Tensor> {
         let positions = self.positions(cache.tokens().len(), tokens.len())?;
-        let mut state = self
-            .embedding
-            .embedding(&Tensor::new(tokens, &Device::Cpu)?)?;
+        let mut state = self.embedding.embedding(&Tensor::new(tokens, &Device::Cpu)?)?;
         for (index, layer) in self.layers.iter().enumerate() {
             let normed = self.norm(&state, &layer.attention_norm)?;
             state = (state + self.attend(index, &normed, &positions, cache)?)?;
@@ -132,12 +126,7 @@ impl Decoder {
         at: &Positions,
         cache: &mut KvCache,
     ) -> Result<Tensor> {
-        let Config {
-            heads,
-            kv_heads,
-            head_width,
-            ..
-        } = self.config;
+        let Config { heads, kv_heads, head_width, .. } = self.config;
         let (layer, count) = (&self.layers[index], state.dim(0)?);
         let by_head = |matrix: &QMatMul| {
             let projected = matrix.forward(state)?.reshape((count, (), head_width))?;
@@ -156,28 +145,19 @@ impl Decoder {
 
         // The heads that share a key head become extra rows, so the cache is never copied.
         let rows = heads / kv_heads * count;
-        let mut scores = queries
-            .reshape((kv_heads, rows, head_width))?
-            .matmul(&keys.t()?)?;
+        let mut scores = queries.reshape((kv_heads, rows, head_width))?.matmul(&keys.t()?)?;
         if let Some(mask) = &at.mask {
             let masked = scores.reshape((heads, count, ()))?.broadcast_add(mask)?;
             scores = masked.reshape((kv_heads, rows, ()))?;
         }
         let mixed = softmax_last_dim(&scores)?.matmul(&values)?;
         let mixed = mixed.reshape((heads, count, head_width))?.transpose(0, 1)?;
-        layer
-            .output
-            .forward(&mixed.reshape((count, heads * head_width))?)
+        layer.output.forward(&mixed.reshape((count, heads * head_width))?)
     }
 
     fn positions(&self, start: usize, count: usize) -> Result<Positions> {
         let (pairs, end) = (self.config.head_width / 2, start + count);
-        let frequency = |pair| {
-            self.config
-                .rope_base
-                .powf(pair as f32 / pairs as f32)
-                .recip()
-        };
+        let frequency = |pair| self.config.rope_base.powf(pair as f32 / pairs as f32).recip();
         let angles =
             (start..end).flat_map(|at| (0..pairs).map(move |pair| at as f32 * frequency(pair)));
         let angles = Tensor::from_iter(angles, &Device::Cpu)?.reshape((count, pairs))?;
@@ -185,10 +165,6 @@ impl Decoder {
         let mask = (start..end).flat_map(|query| (0..end).map(move |key| hidden(query, key)));
         let mask =
             (count > 1).then(|| Tensor::from_iter(mask, &Device::Cpu)?.reshape((count, end)));
-        Ok(Positions {
-            cos: angles.cos()?,
-            sin: angles.sin()?,
-            mask: mask.transpose()?,
-        })
+        Ok(Positions { cos: angles.cos()?, sin: angles.sin()?, mask: mask.transpose()? })
     }
 }

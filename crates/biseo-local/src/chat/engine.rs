@@ -47,10 +47,8 @@ pub(super) struct Engine {
 
 impl Engine {
     pub fn load(hub: &Hub, model: &str, weights: &Path) -> Result<Self, ChatError> {
-        let damaged = |cause| ChatError::Damaged {
-            path: weights.to_owned(),
-            cause: first_line(cause),
-        };
+        let damaged =
+            |cause| ChatError::Damaged { path: weights.to_owned(), cause: first_line(cause) };
         let checkpoint = Checkpoint::load(weights).map_err(damaged)?;
         let config = Config::parse(&checkpoint.config_json)?;
         let vocabulary = Arc::new(Vocabulary::parse(&checkpoint.tokenizer_json, &config)?);
@@ -119,10 +117,8 @@ impl Engine {
             if output.is_speech() {
                 turn.text = output.into_text();
             } else if turn.finish == Finish::Complete {
-                turn.calls = self
-                    .format
-                    .parse_calls(&output.into_text())
-                    .map_err(ChatError::internal)?;
+                turn.calls =
+                    self.format.parse_calls(&output.into_text()).map_err(ChatError::internal)?;
                 for call in &mut turn.calls {
                     if let Some(arguments) = habits::without_echoes(call, request) {
                         call.arguments = arguments;
@@ -161,20 +157,12 @@ impl Engine {
 
     /// Tokenises a part of the prompt that follows `used` other tokens.
     fn encode(&self, script: &Script, used: usize) -> Result<Vec<u32>, ChatError> {
-        let room = self
-            .decoder
-            .config
-            .context
-            .saturating_sub(used + LEAST_OUTPUT);
+        let room = self.decoder.config.context.saturating_sub(used + LEAST_OUTPUT);
         if script.bytes() > room * MOST_BYTES_PER_TOKEN {
             return Err(ChatError::Overflow);
         }
         let tokens = self.vocabulary.encode(script)?;
-        if tokens.len() > room {
-            Err(ChatError::Overflow)
-        } else {
-            Ok(tokens)
-        }
+        if tokens.len() > room { Err(ChatError::Overflow) } else { Ok(tokens) }
     }
 
     /// Whether the stage's cache starts with `prefix`, once the disk has been tried.
@@ -196,12 +184,8 @@ impl Engine {
         let cache = &mut self.caches[stage as usize];
         cache.keep_common_prefix(prefix);
         let unread = &prefix[cache.tokens().len()..];
-        let bar = Bar::start(
-            self.hub.progress(),
-            Task::ReadPrompt,
-            &self.model,
-            unread.len() as u64,
-        );
+        let bar =
+            Bar::start(self.hub.progress(), Task::ReadPrompt, &self.model, unread.len() as u64);
         for batch in unread.chunks(generate::BATCH) {
             listener.check()?;
             self.decoder.read(batch, cache)?;
@@ -215,23 +199,13 @@ impl Engine {
     }
 
     fn grammar(&self, request: &ModelRequest, stage: Stage) -> Result<Matcher, ChatError> {
-        let compile = |lark| {
-            self.grammars
-                .create_parser(TopLevelGrammar::from_lark(lark))
-        };
-        let parser = compile(grammar::for_turn(request, stage, &self.vocabulary, &|_| {
-            false
-        }))
-        .or_else(|_| {
-            let is_loose =
-                |tool: &_| compile(grammar::for_tool(request, self.format, tool)).is_err();
-            compile(grammar::for_turn(
-                request,
-                stage,
-                &self.vocabulary,
-                &is_loose,
-            ))
-        });
+        let compile = |lark| self.grammars.create_parser(TopLevelGrammar::from_lark(lark));
+        let parser = compile(grammar::for_turn(request, stage, &self.vocabulary, &|_| false))
+            .or_else(|_| {
+                let is_loose =
+                    |tool: &_| compile(grammar::for_tool(request, self.format, tool)).is_err();
+                compile(grammar::for_turn(request, stage, &self.vocabulary, &is_loose))
+            });
         Ok(Matcher::new(Ok(parser.map_err(ChatError::internal)?)))
     }
 }

@@ -56,10 +56,9 @@ impl ChatError {
                     path.display()
                 ),
             ),
-            Self::Cancelled => (
-                "대화 모델을 중단했어요.".into(),
-                "The chat model was stopped.".into(),
-            ),
+            Self::Cancelled => {
+                ("대화 모델을 중단했어요.".into(), "The chat model was stopped.".into())
+            }
             Self::Internal(cause) => (
                 format!(
                     "대화 모델이 답하지 못했어요({cause}). 표현을 바꾸거나 --model로 다른 모델을 골라 주세요."

@@ -37,9 +37,7 @@ pub(super) fn generate(
             return Ok(Finish::CutOff);
         }
         let logits = next_logits(decoder, cache, &tokens, listener)?;
-        let scored = (0..)
-            .zip(logits)
-            .filter(|(token, _)| allowed.is_allowed(*token));
+        let scored = (0..).zip(logits).filter(|(token, _)| allowed.is_allowed(*token));
         let Some((token, _)) = scored.max_by(|a, b| a.1.total_cmp(&b.1)) else {
             return Err(ChatError::internal("the grammar allows no token"));
         };
@@ -83,13 +81,7 @@ pub(super) struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(vocabulary: &'a Vocabulary, audience: Option<&'a Listener>) -> Self {
-        Self {
-            vocabulary,
-            audience,
-            text: String::new(),
-            unfinished: Vec::new(),
-            tokens: 0,
-        }
+        Self { vocabulary, audience, text: String::new(), unfinished: Vec::new(), tokens: 0 }
     }
 
     pub fn tokens(&self) -> usize {
@@ -111,11 +103,7 @@ impl<'a> Output<'a> {
         }
         self.tokens += 1;
         self.unfinished.extend(bytes);
-        let piece = self
-            .unfinished
-            .utf8_chunks()
-            .next()
-            .map_or("", |chunk| chunk.valid());
+        let piece = self.unfinished.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         self.text.push_str(piece);
         if let Some(audience) = self.audience.filter(|_| !piece.is_empty()) {
             audience.hear(piece);

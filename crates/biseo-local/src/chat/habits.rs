@@ -27,12 +27,7 @@ impl Habit {
                 return Self::Free;
             }
             quotes += 1;
-            codes += usize::from(
-                example
-                    .text
-                    .get(mark.range.clone())
-                    .is_some_and(looks_like_code),
-            );
+            codes += usize::from(example.text.get(mark.range.clone()).is_some_and(looks_like_code));
         }
         match quotes {
             0 => Self::Free,
@@ -51,15 +46,9 @@ fn marks<'a>(
     tool: &'a ToolSpec,
     path: &'a str,
 ) -> impl Iterator<Item = (&'a Example, &'a Mark)> {
-    let own = examples
-        .iter()
-        .filter(|example| example.tool.as_ref() == Some(&tool.name));
+    let own = examples.iter().filter(|example| example.tool.as_ref() == Some(&tool.name));
     own.flat_map(move |example| {
-        example
-            .marks
-            .iter()
-            .filter(move |mark| mark.path == path)
-            .map(move |mark| (example, mark))
+        example.marks.iter().filter(move |mark| mark.path == path).map(move |mark| (example, mark))
     })
 }
 
@@ -69,14 +58,10 @@ fn marks<'a>(
 /// Gives the new arguments, or `None` when there is no echo or the schema requires it.
 pub(super) fn without_echoes(call: &ProposedCall, request: &ModelRequest) -> Option<String> {
     let tool = request.tools.iter().find(|tool| tool.name == call.tool)?;
-    let said = request
-        .messages
-        .iter()
-        .rev()
-        .find_map(|message| match message {
-            Message::User { text, .. } => Some(text),
-            _ => None,
-        })?;
+    let said = request.messages.iter().rev().find_map(|message| match message {
+        Message::User { text, .. } => Some(text),
+        _ => None,
+    })?;
     let uses = |path: &str| marks(&request.examples, tool, path).count();
     let mut arguments: Value = serde_json::from_str(&call.arguments).ok()?;
 

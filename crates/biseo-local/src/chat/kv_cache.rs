@@ -15,15 +15,9 @@ pub(super) struct KvCache {
 
 impl KvCache {
     pub fn new(config: &Config) -> Result<Self> {
-        let empty = Tensor::zeros(
-            (config.kv_heads, 0, config.head_width),
-            DType::F32,
-            &Device::Cpu,
-        )?;
-        Ok(Self {
-            tokens: Vec::new(),
-            buffers: vec![empty; 2 * config.layers],
-        })
+        let empty =
+            Tensor::zeros((config.kv_heads, 0, config.head_width), DType::F32, &Device::Cpu)?;
+        Ok(Self { tokens: Vec::new(), buffers: vec![empty; 2 * config.layers] })
     }
 
     pub fn tokens(&self) -> &[u32] {
@@ -32,11 +26,7 @@ impl KvCache {
 
     /// Forgets everything from the first token that differs from `tokens`.
     pub fn keep_common_prefix(&mut self, tokens: &[u32]) {
-        let common = self
-            .tokens
-            .iter()
-            .zip(tokens)
-            .take_while(|(old, new)| old == new);
+        let common = self.tokens.iter().zip(tokens).take_while(|(old, new)| old == new);
         self.tokens.truncate(common.count());
     }
 
@@ -47,10 +37,7 @@ impl KvCache {
         keys: &Tensor,
         values: &Tensor,
     ) -> Result<(Tensor, Tensor)> {
-        Ok((
-            self.write(2 * layer, keys)?,
-            self.write(2 * layer + 1, values)?,
-        ))
+        Ok((self.write(2 * layer, keys)?, self.write(2 * layer + 1, values)?))
     }
 
     /// Counts `tokens` as read. A pass that fails halfway never gets here, so it leaves no trace.

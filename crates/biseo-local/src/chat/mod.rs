@@ -53,20 +53,12 @@ impl ChatModel {
     /// The model in a folder or a repository of the hub. Nothing is read until it is prepared.
     pub fn new(hub: Hub, repo_or_path: impl Into<String>) -> Self {
         let source = repo_or_path.into();
-        Self {
-            hub,
-            name: format!("local/{source}"),
-            source: Some(source),
-            engine: Arc::default(),
-        }
+        Self { hub, name: format!("local/{source}"), source: Some(source), engine: Arc::default() }
     }
 
     /// Qwen3-1.7B or, where the hub refuses it, SmolLM2-1.7B-Instruct.
     pub(crate) fn default_model(hub: Hub) -> Self {
-        Self {
-            source: None,
-            ..Self::new(hub, PREFERRED_MODEL)
-        }
+        Self { source: None, ..Self::new(hub, PREFERRED_MODEL) }
     }
 
     /// Runs `work` on a blocking thread once the engine is free. Dropping the future stops it.
@@ -86,18 +78,14 @@ impl ChatModel {
         while let Some(piece) = pieces.recv().await {
             on_text(&piece);
         }
-        let outcome = task
-            .await
-            .unwrap_or_else(|panic| Err(ChatError::internal(panic)));
+        let outcome = task.await.unwrap_or_else(|panic| Err(ChatError::internal(panic)));
         outcome.map_err(|error| error.in_language(language))
     }
 }
 
 impl fmt::Debug for ChatModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ChatModel")
-            .field("name", &self.name)
-            .finish_non_exhaustive()
+        f.debug_struct("ChatModel").field("name", &self.name).finish_non_exhaustive()
     }
 }
 
@@ -135,10 +123,7 @@ impl Model for ChatModel {
         on_text: OnText<'_>,
     ) -> Result<ModelTurn, ModelError> {
         self.run(request, on_text, |engine, request, listener| {
-            engine
-                .as_mut()
-                .ok_or(ChatError::NotReady)?
-                .respond(request, listener)
+            engine.as_mut().ok_or(ChatError::NotReady)?.respond(request, listener)
         })
         .await
     }
@@ -150,11 +135,7 @@ struct Listener(mpsc::UnboundedSender<String>);
 impl Listener {
     /// Fails once the caller has gone.
     fn check(&self) -> Result<(), ChatError> {
-        if self.0.is_closed() {
-            Err(ChatError::Cancelled)
-        } else {
-            Ok(())
-        }
+        if self.0.is_closed() { Err(ChatError::Cancelled) } else { Ok(()) }
     }
 
     fn hear(&self, text: &str) {

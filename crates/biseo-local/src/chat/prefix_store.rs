@@ -38,16 +38,11 @@ impl PrefixStore {
             .append(true)
             .open(&path)
             .and_then(|file| file.set_modified(SystemTime::now()));
-        (0..tensors.len())
-            .map(|index| tensors.remove(&index.to_string()))
-            .collect()
+        (0..tensors.len()).map(|index| tensors.remove(&index.to_string())).collect()
     }
 
     pub fn save(&self, tokens: &[u32], snapshot: &[Tensor]) -> io::Result<()> {
-        let named = snapshot
-            .iter()
-            .enumerate()
-            .map(|(index, tensor)| (index.to_string(), tensor));
+        let named = snapshot.iter().enumerate().map(|(index, tensor)| (index.to_string(), tensor));
         let bytes = safetensors::serialize(named, None).map_err(io::Error::other)?;
         self.shrink_to(self.most_bytes.saturating_sub(bytes.len() as u64));
         write_atomically(&self.path(tokens), |file| file.write_all(&bytes))
@@ -89,19 +84,12 @@ mod tests {
         let snapshot = [Tensor::new(&[0.5f32; 1000], &Device::Cpu).unwrap()];
         for token in [1, 2] {
             store.save(&[token], &snapshot).unwrap();
-            let file = File::options()
-                .append(true)
-                .open(store.path(&[token]))
-                .unwrap();
-            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(token.into()))
-                .unwrap();
+            let file = File::options().append(true).open(store.path(&[token])).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(token.into())).unwrap();
         }
         assert!(store.load(&[1]).is_some());
         store.save(&[3], &snapshot).unwrap();
-        assert_eq!(
-            [1, 2, 3].map(|token| store.load(&[token]).is_some()),
-            [true, false, true]
-        );
+        assert_eq!([1, 2, 3].map(|token| store.load(&[token]).is_some()), [true, false, true]);
 
         let other = PrefixStore::new(cache.path(), "other", Path::new("weights"));
         assert!(other.load(&[1]).is_none());

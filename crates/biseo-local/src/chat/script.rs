@@ -92,8 +92,6 @@ pub(super) fn spaced_json(value: &Value) -> String {
 
     let mut bytes = Vec::new();
     let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Spaced);
-    value
-        .serialize(&mut serializer)
-        .expect("a JSON value can be written to memory");
+    value.serialize(&mut serializer).expect("a JSON value can be written to memory");
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -35,10 +35,7 @@ impl<'a> Shot<'a> {
                 Some(json!({"name": name, "arguments": example.arguments(&tool.parameters).ok()?}))
             }
         };
-        Some(Self {
-            text: &example.text,
-            call,
-        })
+        Some(Self { text: &example.text, call })
     }
 }
 
@@ -58,9 +55,7 @@ pub(super) fn varied(request: &ModelRequest) -> Vec<Shot<'_>> {
         .filter(|group| !group.shots.is_empty())
         .collect();
     for _ in groups.len()..MOST_SHOTS {
-        let open = groups
-            .iter_mut()
-            .filter(|group| group.quota < group.shots.len());
+        let open = groups.iter_mut().filter(|group| group.quota < group.shots.len());
         if let Some(group) = open.max_by_key(|group| group.weight / (group.quota + 1)) {
             group.quota += 1;
         }
@@ -93,11 +88,7 @@ fn group<'a>(request: &'a ModelRequest, tool: Option<&ToolSpec>) -> Group<'a> {
         .filter_map(|example| Shot::new(example, request))
         .take(MOST_SHOTS)
         .collect();
-    Group {
-        shots,
-        weight,
-        quota: 1,
-    }
+    Group { shots, weight, quota: 1 }
 }
 
 /// One example of each combination of arguments, the commonest first, then a second of each.
@@ -128,16 +119,10 @@ pub(super) fn similar<'a>(request: &'a ModelRequest, text: &str) -> Vec<Shot<'a>
         let shared = own.intersection(&wanted).count();
         shared * shared * 1000 / own.len().max(1)
     };
-    let mut ranked = Vec::from_iter(
-        request
-            .examples
-            .iter()
-            .map(|example| (closeness(example), example)),
-    );
+    let mut ranked =
+        Vec::from_iter(request.examples.iter().map(|example| (closeness(example), example)));
     ranked.sort_by_key(|(closeness, _)| Reverse(*closeness));
-    let related = ranked
-        .into_iter()
-        .take_while(|(closeness, _)| *closeness > 0);
+    let related = ranked.into_iter().take_while(|(closeness, _)| *closeness > 0);
     let shots = related.filter_map(|(_, example)| Shot::new(example, request));
     // Examples for no tool are often near misses, and several would talk the model out of a call.
     let mut may_decline = true;

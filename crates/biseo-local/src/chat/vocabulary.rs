@@ -42,10 +42,7 @@ impl Vocabulary {
         json["padding"] = Value::Null;
         let tokenizer: Tokenizer = json.to_string().parse().map_err(|error| refuse(&error))?;
 
-        let ids = tokenizer
-            .get_vocab(false)
-            .into_values()
-            .chain(controls.values().copied());
+        let ids = tokenizer.get_vocab(false).into_values().chain(controls.values().copied());
         if ids.max().is_some_and(|id| id as usize >= config.vocabulary) {
             return Err(refuse(&"it has more tokens than the model"));
         }
@@ -55,15 +52,8 @@ impl Vocabulary {
         for (name, &id) in &controls {
             spellings[id as usize] = [&[TokTrie::SPECIAL_TOKEN_MARKER], name.as_bytes()].concat();
         }
-        let trie = TokTrie::from(
-            &TokRxInfo::new(config.vocabulary as u32, turn_end),
-            &spellings,
-        );
-        Ok(Self {
-            tokenizer,
-            controls,
-            trie,
-        })
+        let trie = TokTrie::from(&TokRxInfo::new(config.vocabulary as u32, turn_end), &spellings);
+        Ok(Self { tokenizer, controls, trie })
     }
 
     /// The control token that is written as `marker`, if this model has one.
@@ -99,10 +89,7 @@ impl Vocabulary {
     }
 
     fn encode_text(&self, text: &str) -> Result<Vec<u32>, ChatError> {
-        let encoding = self
-            .tokenizer
-            .encode_fast(text, false)
-            .map_err(ChatError::internal)?;
+        let encoding = self.tokenizer.encode_fast(text, false).map_err(ChatError::internal)?;
         // SmolLM2 keeps its controls in the ordinary vocabulary too, where one is the unknown token.
         let ids = encoding.get_ids().iter().copied();
         Ok(ids.filter(|&id| !self.trie.is_special_token(id)).collect())

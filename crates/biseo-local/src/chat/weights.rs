@@ -87,9 +87,7 @@ pub(super) fn obtain(hub: &Hub, model: &str, listener: &Listener) -> Result<Path
     let mut tensors = HashMap::new();
     for source in sources {
         listener.check()?;
-        let tensor = source
-            .quantise(source.compact_type())
-            .map_err(ChatError::unusable)?;
+        let tensor = source.quantise(source.compact_type()).map_err(ChatError::unusable)?;
         bar.advance(source.numbers() as u64);
         tensors.insert(source.name, tensor);
     }
@@ -98,12 +96,7 @@ pub(super) fn obtain(hub: &Hub, model: &str, listener: &Listener) -> Result<Path
     for stale in entries(&home).filter(|path| !path.ends_with(LOCK)) {
         let _ = fs::remove_file(stale);
     }
-    Checkpoint {
-        config_json,
-        tokenizer_json,
-        tensors,
-    }
-    .save(&file)?;
+    Checkpoint { config_json, tokenizer_json, tensors }.save(&file)?;
     if !Hub::is_folder(model) {
         for download in shards {
             let _ = fs::remove_file(download);
@@ -127,22 +120,12 @@ fn converted_path(hub: &Hub, model: &str) -> Result<(PathBuf, PathBuf), HubError
     let (home, version) = if Hub::is_folder(model) {
         // A folder's files can be replaced, so their sizes and dates name the conversion.
         let folder = fs::canonicalize(model).map_err(HubError::disk(Path::new(model)))?;
-        let is_input = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|e| e == "json" || e == "safetensors")
-        };
-        let stamps: BTreeSet<_> = entries(&folder)
-            .filter(is_input)
-            .map(|path| stamp(&path))
-            .collect();
+        let is_input =
+            |path: &PathBuf| path.extension().is_some_and(|e| e == "json" || e == "safetensors");
+        let stamps: BTreeSet<_> =
+            entries(&folder).filter(is_input).map(|path| stamp(&path)).collect();
         let home = format!("folder-{}", digest(folder.as_os_str().as_encoded_bytes()));
-        (
-            home,
-            format!(
-                "{FORMAT_VERSION}-{}",
-                digest(String::from_iter(stamps).as_bytes())
-            ),
-        )
+        (home, format!("{FORMAT_VERSION}-{}", digest(String::from_iter(stamps).as_bytes())))
     } else {
         (hub::repo_folder_name(model)?, FORMAT_VERSION.to_string())
     };
@@ -153,9 +136,7 @@ fn converted_path(hub: &Hub, model: &str) -> Result<(PathBuf, PathBuf), HubError
 
 /// Text that changes when the file does.
 pub(super) fn stamp(path: &Path) -> String {
-    let state = fs::metadata(path)
-        .ok()
-        .map(|file| (file.len(), file.modified().ok()));
+    let state = fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
     format!("{:?} {state:?}", path.file_name())
 }
 
@@ -164,9 +145,5 @@ pub(super) fn digest(bytes: &[u8]) -> String {
 }
 
 pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

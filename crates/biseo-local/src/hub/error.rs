@@ -9,10 +9,7 @@ use biseo_when::Language;
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message(Language::English))]
 #[non_exhaustive]
-#[allow(
-    missing_docs,
-    reason = "the fields are named by their variant's sentence"
-)]
+#[allow(missing_docs, reason = "the fields are named by their variant's sentence")]
 pub enum HubError {
     /// The name is neither a folder nor a repository.
     BadName { name: String },
@@ -35,10 +32,7 @@ pub enum HubError {
 impl HubError {
     /// For `map_err`: an I/O failure at `path`.
     pub(crate) fn disk(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Disk {
-            path: path.to_owned(),
-            cause,
-        }
+        move |cause| Self::Disk { path: path.to_owned(), cause }
     }
 
     /// What went wrong and what to do about it.

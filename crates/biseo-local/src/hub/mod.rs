@@ -103,23 +103,15 @@ impl Hub {
     /// It blocks, also while another process downloads the same model.
     pub fn fetch(&self, model: &str, files: &[&str]) -> Result<PathBuf, HubError> {
         let folder = self.folder(model)?;
-        let missing = |file: &str| HubError::Missing {
-            model: model.into(),
-            file: file.into(),
-        };
-        if let Some(file) = files
-            .iter()
-            .find(|file| !file.split('/').all(is_plain_name))
-        {
+        let missing = |file: &str| HubError::Missing { model: model.into(), file: file.into() };
+        if let Some(file) = files.iter().find(|file| !file.split('/').all(is_plain_name)) {
             return Err(missing(file));
         }
         match absent(&folder, files).first() {
             None => {}
             Some(file) if Self::is_folder(model) => return Err(missing(file)),
             Some(_) if self.offline => {
-                return Err(HubError::Offline {
-                    model: model.into(),
-                });
+                return Err(HubError::Offline { model: model.into() });
             }
             Some(_) => self.download(model, &folder, files)?,
         }
@@ -151,9 +143,7 @@ impl Hub {
         }
 
         let pin = folder.join(".revision");
-        let mut revision = fs::read_to_string(&pin)
-            .ok()
-            .filter(|text| is_plain_name(text));
+        let mut revision = fs::read_to_string(&pin).ok().filter(|text| is_plain_name(text));
         let remote = Remote::new(self, repo)?;
         let mut listings = Vec::new();
         for file in files {
@@ -176,18 +166,14 @@ impl Hub {
         }
         let bar = Bar::start(self.progress(), Task::Download, repo, total);
         bar.advance(resumed);
-        listings
-            .iter()
-            .try_for_each(|listing| remote.download(listing, folder, &bar))
+        listings.iter().try_for_each(|listing| remote.download(listing, folder, &bar))
     }
 }
 
 // By hand, because the token and the endpoint's password must not be printed.
 impl fmt::Debug for Hub {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hub")
-            .field("cache", &self.cache)
-            .finish_non_exhaustive()
+        f.debug_struct("Hub").field("cache", &self.cache).finish_non_exhaustive()
     }
 }
 

@@ -121,15 +121,9 @@ impl<'a> Remote<'a> {
             }
         }
         outcome?;
-        if !listing
-            .matches(&partial)
-            .map_err(HubError::disk(&partial))?
-        {
+        if !listing.matches(&partial).map_err(HubError::disk(&partial))? {
             fs::remove_file(&partial).map_err(HubError::disk(&partial))?;
-            return Err(HubError::Damaged {
-                model: self.repo.into(),
-                file: listing.file.clone(),
-            });
+            return Err(HubError::Damaged { model: self.repo.into(), file: listing.file.clone() });
         }
         fs::rename(&partial, folder.join(&listing.file)).map_err(HubError::disk(&partial))
     }
@@ -142,12 +136,8 @@ impl<'a> Remote<'a> {
             .map_err(HubError::disk(&path))?;
         let received = listing.received(folder);
         if listing.size.is_none_or(|size| received < size) {
-            let mut request = self.request(
-                &self.anywhere,
-                Method::GET,
-                &listing.revision,
-                &listing.file,
-            );
+            let mut request =
+                self.request(&self.anywhere, Method::GET, &listing.revision, &listing.file);
             if received > 0 && listing.size.is_some() {
                 request = request.header(RANGE, format!("bytes={received}-"));
             }
@@ -159,14 +149,11 @@ impl<'a> Remote<'a> {
             let mut body = response.take(listing.size.unwrap_or(u64::MAX).saturating_add(1));
             let mut buffer = vec![0; 1 << 18];
             loop {
-                let count = body
-                    .read(&mut buffer)
-                    .map_err(|error| network(self.repo, &error))?;
+                let count = body.read(&mut buffer).map_err(|error| network(self.repo, &error))?;
                 if count == 0 {
                     break;
                 }
-                file.write_all(&buffer[..count])
-                    .map_err(HubError::disk(&path))?;
+                file.write_all(&buffer[..count]).map_err(HubError::disk(&path))?;
                 bar.advance(count as u64);
             }
         }
@@ -180,10 +167,7 @@ impl<'a> Remote<'a> {
         revision: &str,
         file: &str,
     ) -> RequestBuilder {
-        let url = format!(
-            "{}/{}/resolve/{revision}/{file}",
-            self.hub.endpoint, self.repo
-        );
+        let url = format!("{}/{}/resolve/{revision}/{file}", self.hub.endpoint, self.repo);
         let request = client.request(method, url);
         match &self.hub.token {
             Some(token) => request.bearer_auth(token),
@@ -192,21 +176,13 @@ impl<'a> Remote<'a> {
     }
 
     fn send(&self, request: RequestBuilder, file: &str) -> Result<Response, HubError> {
-        let response = request
-            .send()
-            .map_err(|error| network(self.repo, &error.without_url()))?;
+        let response = request.send().map_err(|error| network(self.repo, &error.without_url()))?;
         let model = self.repo.to_owned();
         match response.status().as_u16() {
             200..=399 => Ok(response),
             status @ (401 | 403 | 451) => Err(HubError::Refused { model, status }),
-            404 => Err(HubError::Missing {
-                model,
-                file: file.into(),
-            }),
-            status => Err(HubError::Network {
-                model,
-                cause: format!("HTTP {status}"),
-            }),
+            404 => Err(HubError::Missing { model, file: file.into() }),
+            status => Err(HubError::Network { model, cause: format!("HTTP {status}") }),
         }
     }
 }
@@ -215,9 +191,6 @@ impl<'a> Remote<'a> {
 fn network(repo: &str, error: &dyn Error) -> HubError {
     match error.source() {
         Some(source) => network(repo, source),
-        None => HubError::Network {
-            model: repo.into(),
-            cause: error.to_string(),
-        },
+        None => HubError::Network { model: repo.into(), cause: error.to_string() },
     }
 }

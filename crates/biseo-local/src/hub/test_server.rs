@@ -63,10 +63,7 @@ impl TestServer {
 
 fn read_head(stream: &TcpStream) -> String {
     let lines = BufReader::new(stream).lines().map_while(Result::ok);
-    lines
-        .take_while(|line| !line.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
+    lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 impl State {
@@ -81,15 +78,7 @@ impl State {
         let (_revision, file) = rest.split_once('/').unwrap();
         let Some(content) = self.files.get(&format!("{repo}/{file}")) else {
             let is_known = self.files.keys().any(|name| name.starts_with(repo));
-            return reply(
-                if is_known {
-                    "404 Not Found"
-                } else {
-                    "403 Forbidden"
-                },
-                0,
-                "",
-            );
+            return reply(if is_known { "404 Not Found" } else { "403 Forbidden" }, 0, "");
         };
 
         let commit = format!("x-repo-commit: {}\r\n", self.commit);
@@ -103,19 +92,12 @@ impl State {
         }
         let headers = format!("{commit}etag: \"{hash}\"\r\n");
         if head.starts_with("HEAD") {
-            let size = self
-                .announced_size
-                .map_or(content.len(), |size| size as usize);
+            let size = self.announced_size.map_or(content.len(), |size| size as usize);
             return reply("200 OK", size, &headers);
         }
 
         let start = (head.lines())
-            .find_map(|line| {
-                line.strip_prefix("range: bytes=")?
-                    .strip_suffix('-')?
-                    .parse()
-                    .ok()
-            })
+            .find_map(|line| line.strip_prefix("range: bytes=")?.strip_suffix('-')?.parse().ok())
             .filter(|_| !self.ignores_range);
         let mut body = content[start.unwrap_or(0)..].to_vec();
         let status = start.map_or("200 OK", |_| "206 Partial Content");

@@ -21,9 +21,7 @@ fn server() -> TestServer {
 fn setup() -> (TestServer, Hub, Arc<Recorder>, TempDir) {
     let (server, cache) = (server(), TempDir::new().unwrap());
     let recorder = Arc::new(Recorder::default());
-    let hub = Hub::new(cache.path())
-        .with_endpoint(&server.url)
-        .with_progress(recorder.clone());
+    let hub = Hub::new(cache.path()).with_endpoint(&server.url).with_progress(recorder.clone());
     (server, hub, recorder, cache)
 }
 
@@ -33,12 +31,7 @@ fn assert_fetches(hub: &Hub) {
 }
 
 fn count(server: &TestServer, part: &str) -> usize {
-    server
-        .state()
-        .requests
-        .iter()
-        .filter(|head| head.contains(part))
-        .count()
+    server.state().requests.iter().filter(|head| head.contains(part)).count()
 }
 
 #[test]
@@ -70,10 +63,7 @@ fn a_broken_download_is_not_used_and_is_resumed() {
     for ignores_range in [false, true] {
         let (server, hub, _, _cache) = setup();
         server.state().cut_after = Some(1000);
-        assert!(matches!(
-            hub.fetch(REPO, &FILES),
-            Err(HubError::Network { .. })
-        ));
+        assert!(matches!(hub.fetch(REPO, &FILES), Err(HubError::Network { .. })));
         assert_eq!(hub.cached(REPO, &FILES), None);
 
         server.state().cut_after = None;
@@ -87,16 +77,10 @@ fn a_broken_download_is_not_used_and_is_resumed() {
 fn a_damaged_file_is_discarded() {
     let (server, hub, _, _cache) = setup();
     server.state().corrupts = true;
-    assert!(matches!(
-        hub.fetch(REPO, &FILES),
-        Err(HubError::Damaged { .. })
-    ));
+    assert!(matches!(hub.fetch(REPO, &FILES), Err(HubError::Damaged { .. })));
     server.state().corrupts = false;
     server.state().announced_size = Some(5);
-    assert!(matches!(
-        hub.fetch(REPO, &FILES),
-        Err(HubError::Damaged { .. })
-    ));
+    assert!(matches!(hub.fetch(REPO, &FILES), Err(HubError::Damaged { .. })));
     server.state().announced_size = None;
     assert_fetches(&hub);
 }
@@ -109,16 +93,10 @@ fn the_file_store_is_checked_against_the_hub_and_never_sees_the_token() {
     hub.token = Some("hf_secret".into());
 
     store.state().corrupts = true;
-    assert!(matches!(
-        hub.fetch(REPO, &FILES),
-        Err(HubError::Damaged { .. })
-    ));
+    assert!(matches!(hub.fetch(REPO, &FILES), Err(HubError::Damaged { .. })));
     store.state().corrupts = false;
     assert_fetches(&hub);
-    assert_eq!(
-        count(&server, "bearer hf_secret"),
-        count(&server, "http/1.1")
-    );
+    assert_eq!(count(&server, "bearer hf_secret"), count(&server, "http/1.1"));
     assert_eq!(count(&store, "hf_secret"), 0);
     assert!(!format!("{hub:?}").contains("hf_secret"));
 }
@@ -127,10 +105,7 @@ fn the_file_store_is_checked_against_the_hub_and_never_sees_the_token() {
 fn gigabytes_need_consent() {
     let (server, hub, recorder, _cache) = setup();
     server.state().announced_size = Some(600_000_000);
-    assert!(matches!(
-        hub.fetch(REPO, &FILES),
-        Err(HubError::Declined { .. })
-    ));
+    assert!(matches!(hub.fetch(REPO, &FILES), Err(HubError::Declined { .. })));
     assert_eq!(recorder.take(), ["ask acme/tiny 1200000000"]);
     assert_eq!(count(&server, "get /"), 0);
 }
@@ -149,50 +124,24 @@ fn several_callers_share_one_download() {
 #[test]
 fn each_failure_has_its_own_error() {
     let (server, mut hub, _, cache) = setup();
-    assert!(matches!(
-        hub.fetch("acme/gated", &FILES),
-        Err(HubError::Refused { status: 403, .. })
-    ));
-    assert!(matches!(
-        hub.fetch(REPO, &["other"]),
-        Err(HubError::Missing { .. })
-    ));
+    assert!(matches!(hub.fetch("acme/gated", &FILES), Err(HubError::Refused { status: 403, .. })));
+    assert!(matches!(hub.fetch(REPO, &["other"]), Err(HubError::Missing { .. })));
 
     server.state().requests.clear();
-    for name in [
-        "",
-        "plain",
-        "../nowhere",
-        "a/b/c",
-        "/no/such",
-        "a/b?c",
-        "가/나",
-    ] {
-        assert!(
-            matches!(hub.fetch(name, &FILES), Err(HubError::BadName { .. })),
-            "{name}"
-        );
+    for name in ["", "plain", "../nowhere", "a/b/c", "/no/such", "a/b?c", "가/나"] {
+        assert!(matches!(hub.fetch(name, &FILES), Err(HubError::BadName { .. })), "{name}");
     }
     for file in ["../outside", "/outside", ".revision"] {
-        assert!(
-            matches!(hub.fetch(REPO, &[file]), Err(HubError::Missing { .. })),
-            "{file}"
-        );
+        assert!(matches!(hub.fetch(REPO, &[file]), Err(HubError::Missing { .. })), "{file}");
     }
     hub.offline = true;
-    assert!(matches!(
-        hub.fetch(REPO, &FILES),
-        Err(HubError::Offline { .. })
-    ));
+    assert!(matches!(hub.fetch(REPO, &FILES), Err(HubError::Offline { .. })));
     assert_eq!(server.state().requests, [""; 0]);
 
     let file = cache.path().join("file");
     fs::write(&file, "").unwrap();
     let blocked = Hub::new(file).with_endpoint(&server.url);
-    assert!(matches!(
-        blocked.fetch(REPO, &FILES),
-        Err(HubError::Disk { .. })
-    ));
+    assert!(matches!(blocked.fetch(REPO, &FILES), Err(HubError::Disk { .. })));
 }
 
 #[test]
@@ -202,9 +151,6 @@ fn a_folder_is_used_where_it_is() {
     fs::write(folder.path().join("config.json"), "{}").unwrap();
     let name = folder.path().to_str().unwrap();
     assert_eq!(hub.fetch(name, &FILES[..1]).unwrap(), folder.path());
-    assert!(matches!(
-        hub.fetch(name, &FILES),
-        Err(HubError::Missing { .. })
-    ));
+    assert!(matches!(hub.fetch(name, &FILES), Err(HubError::Missing { .. })));
     assert_eq!(server.state().requests, [""; 0]);
 }

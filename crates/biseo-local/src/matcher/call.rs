@@ -33,26 +33,14 @@ pub(super) fn propose(
     sentence: &Sentence,
     request: &ModelRequest,
 ) -> Result<ProposedCall, Doubt> {
-    let Reading {
-        example,
-        confidence,
-    } = reading;
+    let Reading { example, confidence } = reading;
     let name = example.tool.as_ref().ok_or(Doubt::NoTool)?;
     let tool = request.tools.iter().find(|tool| tool.name == *name);
     // A wordless call ends the turn, so no other tool would ever lead to the structured answer.
-    let tool = tool.filter(|_| {
-        request
-            .answer_tool
-            .as_ref()
-            .is_none_or(|answer| answer == name)
-    });
+    let tool = tool.filter(|_| request.answer_tool.as_ref().is_none_or(|answer| answer == name));
     let tool = tool.ok_or(Doubt::NotOnOffer)?;
     let is_read = tool.effect == Effect::Read;
-    let least = if is_read {
-        SURE_ENOUGH_TO_READ
-    } else {
-        SURE_ENOUGH_TO_WRITE
-    };
+    let least = if is_read { SURE_ENOUGH_TO_READ } else { SURE_ENOUGH_TO_WRITE };
     if !(least..).contains(&confidence) {
         return Err(Doubt::Unsure);
     }
@@ -61,10 +49,8 @@ pub(super) fn propose(
         sentence.dates().any(|date| date.start == mark.range.start)
             && sentence.dates().any(|date| date.end == mark.range.end)
     };
-    let mut date_marks = example
-        .marks
-        .iter()
-        .filter(|mark| mark.fixed.is_none() && mark.is_date(&tool.parameters));
+    let mut date_marks =
+        example.marks.iter().filter(|mark| mark.fixed.is_none() && mark.is_date(&tool.parameters));
     if !date_marks.all(is_found) {
         return Err(Doubt::BadDate);
     }
@@ -74,9 +60,7 @@ pub(super) fn propose(
         return Err(Doubt::StrayDate);
     }
 
-    let mut arguments = example
-        .arguments(&tool.parameters)
-        .map_err(|_| Doubt::BadArguments)?;
+    let mut arguments = example.arguments(&tool.parameters).map_err(|_| Doubt::BadArguments)?;
     check_lists_and_dates(&mut arguments, &example, tool, request)?;
     if example.amends {
         arguments = amended(arguments, &example, tool, request)?;
@@ -109,11 +93,7 @@ fn check_lists_and_dates(
             example.text.contains(words)
                 || matches!(&biseo_when::find(words)[..], [found] if found.len() == words.len())
         };
-        if !values
-            .iter()
-            .filter_map(|value| value.as_str())
-            .all(is_one_date)
-        {
+        if !values.iter().filter_map(|value| value.as_str()).all(is_one_date) {
             return Err(Doubt::BadDate);
         }
         if values.len() > 1 {
@@ -124,11 +104,7 @@ fn check_lists_and_dates(
 }
 
 fn first_of_each_path(example: &Example) -> Vec<&Mark> {
-    let mut marks: Vec<_> = example
-        .marks
-        .iter()
-        .filter(|mark| !mark.is_ignored())
-        .collect();
+    let mut marks: Vec<_> = example.marks.iter().filter(|mark| !mark.is_ignored()).collect();
     marks.sort_by_key(|mark| &mark.path);
     marks.dedup_by_key(|mark| &mark.path);
     marks
@@ -137,10 +113,9 @@ fn first_of_each_path(example: &Example) -> Vec<&Mark> {
 /// The value at a dotted path, once for each object of the lists on the way.
 fn values_at<'a>(value: &'a mut Value, path: &str) -> Vec<Option<&'a mut Value>> {
     match (value, path.split_once('.')) {
-        (Value::Array(items), _) => items
-            .iter_mut()
-            .flat_map(|item| values_at(item, path))
-            .collect(),
+        (Value::Array(items), _) => {
+            items.iter_mut().flat_map(|item| values_at(item, path)).collect()
+        }
         (object, None) => vec![object.get_mut(path)],
         (object, Some((name, rest))) => match object.get_mut(name) {
             Some(inner) => values_at(inner, rest),
@@ -162,9 +137,8 @@ fn amended(
         }
         _ => return Err(Doubt::NothingToAmend),
     };
-    for mark in first_of_each_path(example)
-        .into_iter()
-        .filter(|mark| mark.is_date(&tool.parameters))
+    for mark in
+        first_of_each_path(example).into_iter().filter(|mark| mark.is_date(&tool.parameters))
     {
         let pairs = values_at(&mut arguments, &mark.path)
             .into_iter()

@@ -42,16 +42,11 @@ impl Chain {
                 .iter_mut()
                 .for_each(|score| *score = (*score - highest).max(LOWEST_SCORE).exp());
             let arriving = |tag| {
-                (0..tags)
-                    .map(|previous| reached[previous] * chain.step(previous, tag))
-                    .sum::<f64>()
+                (0..tags).map(|previous| reached[previous] * chain.step(previous, tag)).sum::<f64>()
             };
             reached = (0..tags).map(|tag| arriving(tag) * factors[tag]).collect();
             let sum: f64 = reached.iter().sum();
-            reached
-                .iter_mut()
-                .chain(&mut factors)
-                .for_each(|value| *value /= sum);
+            reached.iter_mut().chain(&mut factors).for_each(|value| *value /= sum);
             chain.log_total += highest + sum.ln();
             chain.units.push(factors);
             chain.forward.push(reached.clone());
@@ -61,9 +56,7 @@ impl Chain {
 
     /// A sentence starts outside every argument.
     fn start(&self) -> Vec<f64> {
-        (0..self.tags)
-            .map(|tag| f64::from(tag == OUTSIDE))
-            .collect()
+        (0..self.tags).map(|tag| f64::from(tag == OUTSIDE)).collect()
     }
 
     fn step(&self, previous: usize, tag: usize) -> f64 {
@@ -119,10 +112,7 @@ impl Chain {
 
 /// The index and value of the largest number.
 pub(super) fn highest(values: impl Iterator<Item = f64>) -> (usize, f64) {
-    values
-        .enumerate()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .unwrap_or((0, 0.0))
+    values.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0))
 }
 
 #[cfg(test)]
@@ -135,9 +125,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..20 {
             let mut table = |rows| -> Vec<Vec<f64>> {
-                (0..rows)
-                    .map(|_| (0..tags).map(|_| rng.f64() * 6.0 - 3.0).collect())
-                    .collect()
+                (0..rows).map(|_| (0..tags).map(|_| rng.f64() * 6.0 - 3.0).collect()).collect()
             };
             let (units, steps) = (table(length), table(tags));
             let chain = Chain::new(tags, units.iter().cloned(), |a, b| steps[a][b]);
@@ -163,9 +151,8 @@ mod tests {
             assert!((probability - weight / total).abs() < 1e-9);
 
             chain.marginals(|unit, previous, tag, probability| {
-                let through = all
-                    .iter()
-                    .filter(|(path, _)| path[unit..unit + 2] == [previous, tag]);
+                let through =
+                    all.iter().filter(|(path, _)| path[unit..unit + 2] == [previous, tag]);
                 let weight: f64 = through.map(|(_, weight)| weight).sum();
                 assert!((probability - weight / total).abs() < 1e-9);
             });

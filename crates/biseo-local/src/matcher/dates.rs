@@ -21,10 +21,7 @@ fn to_iso(resolved: &Resolved, now: &ZonedDateTime) -> Option<String> {
     if resolved.end_date.is_some() || resolved.end_time.is_some() {
         iso = format!(
             "{iso}/{}",
-            point(
-                resolved.end_date.unwrap_or(resolved.date),
-                resolved.end_time
-            )
+            point(resolved.end_date.unwrap_or(resolved.date), resolved.end_time)
         );
     }
     (resolve(&iso, now).ok()? == *resolved).then_some(iso)
@@ -34,16 +31,11 @@ fn to_iso(resolved: &Resolved, now: &ZonedDateTime) -> Option<String> {
 pub(super) fn corrected(proposed: &str, words: &str, now: &ZonedDateTime) -> Option<String> {
     // The proposal may itself lean on a stored record, whose day only the tool knows.
     if !names_a_day(proposed, now)? && !names_a_day(words, now)? {
-        let stands_alone = reschedule(words, now, &resolve(proposed, now).ok()?)
-            .ok()?
-            .time
+        let stands_alone = reschedule(words, now, &resolve(proposed, now).ok()?).ok()?.time
             == resolve(words, now).ok()?.time;
         return stands_alone.then(|| words.to_owned());
     }
-    to_iso(
-        &reschedule(words, now, &resolve(proposed, now).ok()?).ok()?,
-        now,
-    )
+    to_iso(&reschedule(words, now, &resolve(proposed, now).ok()?).ok()?, now)
 }
 
 /// In "내일 10시 회의, 2시 면접", puts the second date on the day of the first.

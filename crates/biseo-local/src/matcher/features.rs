@@ -28,14 +28,8 @@ fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
 }
 
 fn letters(text: impl IntoIterator<Item = char>) -> Part {
-    let folded = text
-        .into_iter()
-        .map(|c| if c.is_numeric() { '0' } else { c });
-    Some(hash(
-        folded
-            .flat_map(char::to_lowercase)
-            .flat_map(|c| u32::from(c).to_le_bytes()),
-    ))
+    let folded = text.into_iter().map(|c| if c.is_numeric() { '0' } else { c });
+    Some(hash(folded.flat_map(char::to_lowercase).flat_map(|c| u32::from(c).to_le_bytes())))
 }
 
 fn number(value: impl Into<usize>) -> Part {
@@ -49,8 +43,7 @@ fn join(parts: &[Part]) -> Part {
 
 impl Row {
     fn add(&mut self, name: &str, parts: &[Part]) {
-        self.facts
-            .extend(join(&[Some(hash(name.bytes())), join(parts)]));
+        self.facts.extend(join(&[Some(hash(name.bytes())), join(parts)]));
     }
 }
 
@@ -71,11 +64,8 @@ pub(super) fn words(sentence: &Sentence) -> Vec<Range<usize>> {
 pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
     let units = &sentence.units;
     let words = words(sentence);
-    let shape = |index: usize| {
-        units
-            .get(index)
-            .map_or(EDGE, |unit| number(unit.shape as usize + 1))
-    };
+    let shape =
+        |index: usize| units.get(index).map_or(EDGE, |unit| number(unit.shape as usize + 1));
     let is_glued = |index: usize| {
         let pair = units.get(index.wrapping_sub(1)).zip(units.get(index));
         number(pair.is_some_and(|(before, unit)| before.range.end == unit.range.start))
@@ -90,28 +80,17 @@ pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
             let dates_after = all_dates - dates_before - usize::from(is_date);
             let mut row = Row::default();
             row.add("shape", &[own, glued, is_glued(index + 1)]);
-            row.add(
-                "shape before",
-                &[own, glued, shape(word.start.wrapping_sub(1))],
-            );
+            row.add("shape before", &[own, glued, shape(word.start.wrapping_sub(1))]);
             row.add("shape after", &[own, glued, shape(word.end)]);
             row.add(
                 "in word",
-                &[
-                    own,
-                    number((index - word.start).min(4)),
-                    number((word.end - index).min(4)),
-                ],
+                &[own, number((index - word.start).min(4)), number((word.end - index).min(4))],
             );
             row.add("from start", &[own, glued, number(place.min(2))]);
             row.add("from end", &[own, number((words.len() - place).min(4))]);
             row.add(
                 "dates",
-                &[
-                    number(is_date),
-                    number(dates_before.min(2)),
-                    number(dates_after.min(2)),
-                ],
+                &[number(is_date), number(dates_before.min(2)), number(dates_after.min(2))],
             );
             if !is_date && units[index].shape != Shape::Syllable {
                 row.add("length", &[own, number(units[index].range.len().min(16))]);
@@ -120,10 +99,7 @@ pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
             if units[index].shape == Shape::Syllable && glued == number(true) {
                 row.add(
                     "particle",
-                    &[
-                        number(phrasing.is_particle(rest)),
-                        number(phrasing.starts(rest)),
-                    ],
+                    &[number(phrasing.is_particle(rest)), number(phrasing.starts(rest))],
                 );
             } else if !is_date {
                 row.add("common", &[own, number(phrasing.is_common(rest))]);
@@ -134,10 +110,7 @@ pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
     }
     let mut whole = Row::default();
     whole.add("all dates", &[number(all_dates.min(3))]);
-    whole.add(
-        "all words",
-        &[number(words.len().min(5)), number(all_dates.min(1))],
-    );
+    whole.add("all words", &[number(words.len().min(5)), number(all_dates.min(1))]);
     whole.add("ends", &[shape(0), shape(units.len().wrapping_sub(1))]);
     rows.push(whole);
     rows
@@ -154,20 +127,13 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
     let keys: Vec<Part> = keys.collect();
     let key = |index: usize| keys.get(index).copied().unwrap_or(EDGE);
     let words = words(sentence);
-    let word_keys = |place: usize| {
-        words
-            .get(place)
-            .map_or(&[EDGE][..], |word| &keys[word.clone()])
-    };
+    let word_keys = |place: usize| words.get(place).map_or(&[EDGE][..], |word| &keys[word.clone()]);
     let head = |word: &[Part], count: usize| join(&word[..count.min(word.len())]);
     let tail = |word: &[Part], count: usize| join(&word[word.len().saturating_sub(count)..]);
 
     for (place, word) in words.iter().enumerate() {
-        let (before, own, after) = (
-            word_keys(place.wrapping_sub(1)),
-            word_keys(place),
-            word_keys(place + 1),
-        );
+        let (before, own, after) =
+            (word_keys(place.wrapping_sub(1)), word_keys(place), word_keys(place + 1));
         for index in word.clone() {
             let (row, unit) = (&mut rows[index], &sentence.units[index]);
             let around = [-2, -1, 0, 1, 2, 3].map(|step| key(index.wrapping_add_signed(step)));
@@ -210,10 +176,7 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
             row.add("two words before", &[key(index.wrapping_sub(2)), shape]);
             row.add("two words after", &[key(index + 2), shape]);
             if unit.shape.is_date() {
-                row.add(
-                    "date starts",
-                    &[letters(text.chars().take_while(|c| *c != ' '))],
-                );
+                row.add("date starts", &[letters(text.chars().take_while(|c| *c != ' '))]);
                 row.add("date ends", &[letters(text.chars().rev().take(1))]);
             } else if key(index).is_some() {
                 row.add("prefix", &[letters(text.chars().take(4))]);
@@ -223,12 +186,8 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
     }
 
     let is_spoken = |(_, unit): &(&Part, &Unit)| unit.shape != Shape::Punctuation;
-    let spoken: Vec<Part> = keys
-        .iter()
-        .zip(&sentence.units)
-        .filter(is_spoken)
-        .map(|(key, _)| *key)
-        .collect();
+    let spoken: Vec<Part> =
+        keys.iter().zip(&sentence.units).filter(is_spoken).map(|(key, _)| *key).collect();
     if let Some(whole) = rows.last_mut() {
         for count in 1..=3 {
             whole.add("opens with", &[head(&spoken, count)]);
@@ -241,11 +200,8 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
 /// Gives each unit the mean vector of the encoder's pieces that it overlaps.
 pub(super) fn add_meaning(rows: &mut [Row], sentence: &Sentence, encoded: &Encoded) {
     for (row, unit) in rows.iter_mut().zip(&sentence.units) {
-        let pieces: Vec<_> = encoded
-            .pieces
-            .iter()
-            .filter(|piece| overlap(&piece.range, &unit.range))
-            .collect();
+        let pieces: Vec<_> =
+            encoded.pieces.iter().filter(|piece| overlap(&piece.range, &unit.range)).collect();
         for piece in &pieces {
             row.vector.resize(piece.vector.len(), 0.0);
             for (sum, value) in row.vector.iter_mut().zip(&piece.vector) {

@@ -36,18 +36,9 @@ impl Fit {
     pub(super) fn learn(examples: &[Example], encoder: &Encoder, bar: &Bar) -> Result<Self> {
         let labels = Labels::new(examples);
         let phrasing = Phrasing::new(examples);
-        let (weights, scales) = Course {
-            examples,
-            labels: &labels,
-            phrasing: &phrasing,
-        }
-        .train(encoder, bar)?;
-        Ok(Self {
-            labels,
-            phrasing,
-            weights,
-            scales,
-        })
+        let (weights, scales) =
+            Course { examples, labels: &labels, phrasing: &phrasing }.train(encoder, bar)?;
+        Ok(Self { labels, phrasing, weights, scales })
     }
 
     /// `waiting` is the tool whose call waits for approval.
@@ -61,9 +52,7 @@ impl Fit {
         add_spelling(&mut rows, sentence, &[]);
         add_meaning(&mut rows, sentence, encoded);
         self.scales.apply(&mut rows);
-        let candidates = self
-            .weights
-            .candidates(&self.labels, &self.labels.rivals(waiting), &rows);
+        let candidates = self.weights.candidates(&self.labels, &self.labels.rivals(waiting), &rows);
         let (best, intent_probability) = highest(candidates.iter().map(|each| each.probability));
         let best = candidates.get(best)?;
         let intent = &self.labels.intents[best.intent];
@@ -74,21 +63,14 @@ impl Fit {
         let familiarity = PER_STRANGE_WORD.powf(self.phrasing.strange_words(&example) as f64);
         // The root, because many rival taggings differ in ways that do no harm.
         let confidence = intent_probability * marks_probability.sqrt() * familiarity;
-        Some(Reading {
-            example,
-            confidence,
-        })
+        Some(Reading { example, confidence })
     }
 
     /// The fit as a safetensors file.
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
         let floats = |values: &[f32]| Tensor::new(values, &Device::Cpu);
-        let (facts, rows): (Vec<_>, Vec<_>) = self
-            .weights
-            .facts
-            .iter()
-            .map(|(fact, row)| (fact.cast_signed(), &row[..]))
-            .unzip();
+        let (facts, rows): (Vec<_>, Vec<_>) =
+            self.weights.facts.iter().map(|(fact, row)| (fact.cast_signed(), &row[..])).unzip();
         let tensors = [
             ("facts", Tensor::new(facts, &Device::Cpu)?),
             ("fact_weights", floats(&rows.concat())?),
@@ -119,20 +101,8 @@ impl Fit {
         weights.vectors = floats("vectors")?;
         weights.steps = floats("steps").filter(|steps| steps.len() == weights.steps.len())?;
         let rows = rows.chunks(labels.columns).map(<[f32]>::to_vec);
-        weights.facts = facts
-            .into_iter()
-            .map(i64::cast_unsigned)
-            .zip(rows)
-            .collect();
-        let scales = Scales {
-            unit: scale("unit")?,
-            sentence: scale("sentence")?,
-        };
-        Some(Self {
-            labels,
-            phrasing: Phrasing::new(examples),
-            weights,
-            scales,
-        })
+        weights.facts = facts.into_iter().map(i64::cast_unsigned).zip(rows).collect();
+        let scales = Scales { unit: scale("unit")?, sentence: scale("sentence")? };
+        Some(Self { labels, phrasing: Phrasing::new(examples), weights, scales })
     }
 }

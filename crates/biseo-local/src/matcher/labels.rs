@@ -46,10 +46,7 @@ pub(super) fn leaf(path: &str) -> &str {
 impl Labels {
     pub(super) fn new(examples: &[Example]) -> Self {
         let shared_outside = 0;
-        let mut labels = Self {
-            intents: Vec::new(),
-            columns: 1,
-        };
+        let mut labels = Self { intents: Vec::new(), columns: 1 };
         let mut shared = std::collections::HashMap::new();
         for example in examples {
             let index = labels.intent_of(example);
@@ -69,15 +66,11 @@ impl Labels {
             let intent = &mut labels.intents[index];
             for mark in &example.marks {
                 if !intent.slots.iter().any(|slot| slot.holds(mark)) {
-                    let shared = *shared
-                        .entry((leaf(&mark.path), &mark.fixed))
-                        .or_insert_with(|| take(2));
+                    let shared =
+                        *shared.entry((leaf(&mark.path), &mark.fixed)).or_insert_with(|| take(2));
                     let own = take(2);
                     intent.tags.extend([[own, shared], [own + 1, shared + 1]]);
-                    intent.slots.push(Slot {
-                        path: mark.path.clone(),
-                        fixed: mark.fixed.clone(),
-                    });
+                    intent.slots.push(Slot { path: mark.path.clone(), fixed: mark.fixed.clone() });
                 }
             }
         }
@@ -86,19 +79,13 @@ impl Labels {
 
     /// How many intents and arguments there are to tell apart.
     pub(super) fn count(&self) -> usize {
-        self.intents
-            .iter()
-            .map(|intent| 1 + intent.slots.len())
-            .sum()
+        self.intents.iter().map(|intent| 1 + intent.slots.len()).sum()
     }
 
     /// The index of the example's intent, or the next free index.
     pub(super) fn intent_of(&self, example: &Example) -> usize {
         let fits = |intent: &Intent| intent.tool == example.tool && intent.amends == example.amends;
-        self.intents
-            .iter()
-            .position(fits)
-            .unwrap_or(self.intents.len())
+        self.intents.iter().position(fits).unwrap_or(self.intents.len())
     }
 
     /// The intents in the running. Amendments of different tools sound alike, so only those of
@@ -107,9 +94,7 @@ impl Labels {
         let amends_waiting = |intent: &Intent| intent.amends && intent.tool.as_deref() == waiting;
         let is_amendable = self.intents.iter().any(amends_waiting);
         let competes = |intent: &Intent| !intent.amends || !is_amendable || amends_waiting(intent);
-        (0..self.intents.len())
-            .filter(|index| competes(&self.intents[*index]))
-            .collect()
+        (0..self.intents.len()).filter(|index| competes(&self.intents[*index])).collect()
     }
 }
 
@@ -135,21 +120,12 @@ impl Intent {
 
     pub(super) fn marks_of(&self, sentence: &Sentence, tags: &[usize]) -> Vec<Mark> {
         let mut marks: Vec<Mark> = Vec::new();
-        for (unit, &tag) in sentence
-            .units
-            .iter()
-            .zip(tags)
-            .filter(|(_, tag)| **tag != OUTSIDE)
-        {
+        for (unit, &tag) in sentence.units.iter().zip(tags).filter(|(_, tag)| **tag != OUTSIDE) {
             match marks.last_mut() {
                 Some(mark) if continues(tag) => mark.range.end = unit.range.end,
                 _ => {
                     let slot = &self.slots[(tag - 1) / 2];
-                    marks.push(Mark::new(
-                        &slot.path,
-                        slot.fixed.clone(),
-                        unit.range.clone(),
-                    ));
+                    marks.push(Mark::new(&slot.path, slot.fixed.clone(), unit.range.clone()));
                 }
             }
         }

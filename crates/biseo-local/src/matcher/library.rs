@@ -37,12 +37,7 @@ struct Known {
 
 impl Library {
     pub(super) fn new(hub: Hub, model: &str) -> Self {
-        Self {
-            hub,
-            model: model.to_owned(),
-            encoder: Mutex::default(),
-            fits: Mutex::default(),
-        }
+        Self { hub, model: model.to_owned(), encoder: Mutex::default(), fits: Mutex::default() }
     }
 
     /// Downloads the encoder and fits these examples, unless that is done.
@@ -60,18 +55,11 @@ impl Library {
         if self.fit(&folder, examples).is_some() {
             return Ok(());
         }
-        let bar = Bar::start(
-            self.hub.progress(),
-            Task::Fit,
-            &self.model,
-            examples.len() as u64,
-        );
+        let bar = Bar::start(self.hub.progress(), Task::Fit, &self.model, examples.len() as u64);
         let fit =
             Fit::learn(examples, &encoder, &bar).map_err(|error| self.unusable(error, language))?;
         drop(bar);
-        let bytes = fit
-            .to_bytes()
-            .map_err(|error| self.unusable(error, language))?;
+        let bytes = fit.to_bytes().map_err(|error| self.unusable(error, language))?;
         if let Err(error) = write_atomically(&path, |file| file.write_all(&bytes)) {
             let error = crate::HubError::disk(&path)(error);
             self.hub.progress().notice(&error.message(language));
@@ -86,21 +74,12 @@ impl Library {
         sentence: &Sentence,
         request: &ModelRequest,
     ) -> Result<Option<Reading>, ModelError> {
-        let folder = self
-            .hub
-            .cached(&self.model, &encoder::FILES)
-            .ok_or(ModelError::NotReady)?;
-        let fit = self
-            .fit(&folder, &request.examples)
-            .ok_or(ModelError::NotReady)?;
-        let encoded = self
-            .encoder(&folder, request.language)?
-            .encode(&[sentence.text]);
+        let folder = self.hub.cached(&self.model, &encoder::FILES).ok_or(ModelError::NotReady)?;
+        let fit = self.fit(&folder, &request.examples).ok_or(ModelError::NotReady)?;
+        let encoded = self.encoder(&folder, request.language)?.encode(&[sentence.text]);
         let encoded = encoded.map_err(|error| self.unusable(error, request.language))?;
         let waiting = request.waiting.first().map(|call| &*call.tool);
-        Ok(encoded
-            .first()
-            .and_then(|encoded| fit.read(sentence, encoded, waiting)))
+        Ok(encoded.first().and_then(|encoded| fit.read(sentence, encoded, waiting)))
     }
 
     fn encoder(&self, folder: &Path, language: Language) -> Result<Arc<Encoder>, ModelError> {
@@ -113,10 +92,7 @@ impl Library {
     }
 
     fn fit(&self, folder: &Path, examples: &Arc<[Example]>) -> Option<Arc<Fit>> {
-        if let Some(known) = hold(&self.fits)
-            .iter()
-            .find(|known| known.examples == *examples)
-        {
+        if let Some(known) = hold(&self.fits).iter().find(|known| known.examples == *examples) {
             return Some(known.fit.clone());
         }
         let bytes = fs::read(self.fit_path(folder, examples)).ok()?;
@@ -126,13 +102,7 @@ impl Library {
     fn remember(&self, examples: &Arc<[Example]>, fit: Fit) -> Arc<Fit> {
         let fit = Arc::new(fit);
         let mut fits = hold(&self.fits);
-        fits.insert(
-            0,
-            Known {
-                examples: examples.clone(),
-                fit: fit.clone(),
-            },
-        );
+        fits.insert(0, Known { examples: examples.clone(), fit: fit.clone() });
         fits.truncate(FITS_IN_MEMORY);
         fit
     }
@@ -143,10 +113,7 @@ impl Library {
 
     /// Every edit of an agent's examples leaves a fit behind. One that cannot be deleted does no harm.
     fn delete_old_fits(&self) {
-        let entries = fs::read_dir(self.fits_folder())
-            .into_iter()
-            .flatten()
-            .flatten();
+        let entries = fs::read_dir(self.fits_folder()).into_iter().flatten().flatten();
         let mut fits: Vec<_> = entries
             .map(|entry| entry.path())
             .filter(|path| path.extension().is_some_and(|it| it == "safetensors"))
@@ -161,22 +128,14 @@ impl Library {
     /// reading, so one fit serves whichever tools are on offer.
     fn fit_path(&self, folder: &Path, examples: &[Example]) -> PathBuf {
         let mut hash = Sha256::new();
-        hash.update(format!(
-            "{FIT_VERSION} {} {}",
-            env!("CARGO_PKG_VERSION"),
-            self.model
-        ));
-        for file in encoder::FILES
-            .iter()
-            .filter_map(|file| fs::metadata(folder.join(file)).ok())
-        {
+        hash.update(format!("{FIT_VERSION} {} {}", env!("CARGO_PKG_VERSION"), self.model));
+        for file in encoder::FILES.iter().filter_map(|file| fs::metadata(folder.join(file)).ok()) {
             // The hub's files never change, and a copied cache should keep its fits.
             let changed = file.modified().ok().filter(|_| Hub::is_folder(&self.model));
             hash.update(format!("{} {changed:?}", file.len()));
         }
         hash.update(format!("{examples:?}"));
-        self.fits_folder()
-            .join(format!("{:.32x}.safetensors", hash.finalize()))
+        self.fits_folder().join(format!("{:.32x}.safetensors", hash.finalize()))
     }
 
     fn unusable(&self, cause: impl Display, language: Language) -> ModelError {

@@ -46,17 +46,13 @@ pub struct Matcher {
 impl Matcher {
     /// A matcher on the default encoder, or on the one that `BISEO_MATCHER` names. It loads nothing yet.
     pub fn new(hub: Hub) -> Self {
-        let named = std::env::var("BISEO_MATCHER")
-            .ok()
-            .filter(|name| !name.is_empty());
+        let named = std::env::var("BISEO_MATCHER").ok().filter(|name| !name.is_empty());
         Self::with_encoder(hub, named.as_deref().unwrap_or(DEFAULT_ENCODER))
     }
 
     /// A matcher on a BERT encoder, given as a repository or a folder.
     pub fn with_encoder(hub: Hub, encoder: &str) -> Self {
-        Self {
-            library: Arc::new(Library::new(hub, encoder)),
-        }
+        Self { library: Arc::new(Library::new(hub, encoder)) }
     }
 
     async fn off_thread<T: Send + 'static>(
@@ -66,8 +62,7 @@ impl Matcher {
     ) -> Result<T, ModelError> {
         let (library, request) = (self.library.clone(), request.clone());
         let task = tokio::task::spawn_blocking(move || work(&library, &request));
-        task.await
-            .map_err(|error| ModelError::Failed(format!("the matcher stopped: {error}")))?
+        task.await.map_err(|error| ModelError::Failed(format!("the matcher stopped: {error}")))?
     }
 }
 
@@ -114,9 +109,7 @@ fn respond(library: &Library, request: &ModelRequest) -> Result<ModelTurn, Model
         return Err(ModelError::Abstained);
     }
     let sentence = Sentence::new(&text);
-    let reading = library
-        .read(&sentence, request)?
-        .ok_or(ModelError::Abstained)?;
+    let reading = library.read(&sentence, request)?.ok_or(ModelError::Abstained)?;
     let call = call::propose(reading, &sentence, request).map_err(|_| ModelError::Abstained)?;
     let mut turn = ModelTurn::new(NAME, "", vec![call]);
     turn.wordless = true;
@@ -137,18 +130,13 @@ fn newest_request(request: &ModelRequest) -> Option<String> {
 fn check_examples(request: &ModelRequest) -> Result<bool, ModelError> {
     let mut is_any = false;
     for tool in &request.tools {
-        for example in request
-            .examples
-            .iter()
-            .filter(|example| example.tool.as_ref() == Some(&tool.name))
+        for example in
+            request.examples.iter().filter(|example| example.tool.as_ref() == Some(&tool.name))
         {
             example
                 .arguments(&tool.parameters)
                 .map_err(|error| ModelError::Failed(error.to_string()))?;
-            is_any |= request
-                .answer_tool
-                .as_ref()
-                .is_none_or(|answer| *answer == tool.name);
+            is_any |= request.answer_tool.as_ref().is_none_or(|answer| *answer == tool.name);
         }
     }
     Ok(is_any)

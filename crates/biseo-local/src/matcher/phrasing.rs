@@ -22,21 +22,15 @@ impl Phrasing {
     pub(super) fn new(examples: &[Example]) -> Self {
         let mut phrasing = Self::default();
         for example in examples {
-            let after_marks = example
-                .marks
-                .iter()
-                .filter_map(|mark| example.text.get(mark.range.end..));
+            let after_marks =
+                example.marks.iter().filter_map(|mark| example.text.get(mark.range.end..));
             let particles = after_marks.filter_map(|rest| rest.split(|c| !is_syllable(c)).next());
             phrasing.particles.extend(particles.map(str::to_owned));
         }
-        for word in examples
-            .iter()
-            .filter(|example| example.tool.is_some())
-            .flat_map(unmarked_words)
+        for word in
+            examples.iter().filter(|example| example.tool.is_some()).flat_map(unmarked_words)
         {
-            phrasing
-                .syllables
-                .extend(word.chars().filter(|c| is_syllable(*c)));
+            phrasing.syllables.extend(word.chars().filter(|c| is_syllable(*c)));
             *phrasing.words.entry(word).or_default() += 1;
         }
         phrasing
@@ -44,9 +38,7 @@ impl Phrasing {
 
     /// Words that occur once do not count, so that training, too, meets phrasing that looks new.
     pub(super) fn is_common(&self, word: &str) -> bool {
-        self.words
-            .get(&word.to_lowercase())
-            .is_some_and(|count| *count > 1)
+        self.words.get(&word.to_lowercase()).is_some_and(|count| *count > 1)
     }
 
     pub(super) fn is_particle(&self, rest_of_word: &str) -> bool {
@@ -55,10 +47,8 @@ impl Phrasing {
 
     /// Whether a particle or a common word starts here, as when the spaces were left out.
     pub(super) fn starts(&self, rest_of_word: &str) -> bool {
-        let mut heads = rest_of_word
-            .char_indices()
-            .take(4)
-            .map(|(at, c)| &rest_of_word[..at + c.len_utf8()]);
+        let mut heads =
+            rest_of_word.char_indices().take(4).map(|(at, c)| &rest_of_word[..at + c.len_utf8()]);
         heads.any(|head| self.is_particle(head) || head.chars().count() > 1 && self.is_common(head))
     }
 
@@ -67,21 +57,14 @@ impl Phrasing {
         let is_known = |word: &String| {
             self.words.contains_key(word) || word.chars().all(|c| self.syllables.contains(&c))
         };
-        unmarked_words(reading)
-            .iter()
-            .filter(|word| !is_known(word))
-            .count()
+        unmarked_words(reading).iter().filter(|word| !is_known(word)).count()
     }
 }
 
 fn unmarked_words(example: &Example) -> Vec<String> {
     let is_marked = |at: usize| example.marks.iter().any(|mark| mark.range.contains(&at));
     let blank = |(at, c): (usize, char)| {
-        if c.is_alphanumeric() && !is_marked(at) {
-            c
-        } else {
-            ' '
-        }
+        if c.is_alphanumeric() && !is_marked(at) { c } else { ' ' }
     };
     let blanked: String = example.text.char_indices().map(blank).collect();
     blanked.split_whitespace().map(str::to_lowercase).collect()

@@ -16,11 +16,7 @@ pub(super) struct Recombiner<'a> {
 }
 
 fn kind<'a>(example: &Example, mark: &'a Mark) -> Kind<'a> {
-    (
-        leaf(&mark.path),
-        mark.fixed.as_deref(),
-        example.text.contains(is_syllable),
-    )
+    (leaf(&mark.path), mark.fixed.as_deref(), example.text.contains(is_syllable))
 }
 
 impl<'a> Recombiner<'a> {
@@ -40,24 +36,12 @@ impl<'a> Recombiner<'a> {
         let is_unspaced = rng.f32() < 0.1;
         let is_lower_case = rng.f32() < 0.25;
         let retype = |words: &str| {
-            let words = if is_unspaced {
-                close_spaces(words)
-            } else {
-                words.to_owned()
-            };
-            if is_lower_case {
-                words.to_lowercase()
-            } else {
-                words
-            }
+            let words = if is_unspaced { close_spaces(words) } else { words.to_owned() };
+            if is_lower_case { words.to_lowercase() } else { words }
         };
         let is_closed = is_unspaced && example.text.contains(is_syllable);
         let frame = |words: &str| {
-            if is_closed {
-                retype(words.trim())
-            } else {
-                retype(words)
-            }
+            if is_closed { retype(words.trim()) } else { retype(words) }
         };
 
         let mut varied = example.clone();
@@ -81,10 +65,8 @@ impl<'a> Recombiner<'a> {
 
     fn other_value(&self, example: &'a Example, mark: &'a Mark, rng: &mut Rng) -> &'a str {
         let own = example.text.get(mark.range.clone()).unwrap_or("");
-        let has_particle = example
-            .text
-            .get(mark.range.end..)
-            .is_some_and(|rest| rest.starts_with(is_syllable));
+        let has_particle =
+            example.text.get(mark.range.end..).is_some_and(|rest| rest.starts_with(is_syllable));
         let consonant = |words: &str| words.chars().next_back().and_then(ends_in_consonant);
         let fits = |other: &&str| {
             !has_particle || consonant(other).is_none_or(|c| consonant(own) != Some(!c))
@@ -92,15 +74,9 @@ impl<'a> Recombiner<'a> {
         // Cue words and separators belong to the phrasing, not to the values.
         let is_phrasing = mark.fixed.is_some()
             || example.marks.iter().any(|other| {
-                other
-                    .path
-                    .strip_prefix(&mark.path)
-                    .is_some_and(|rest| rest.starts_with('.'))
+                other.path.strip_prefix(&mark.path).is_some_and(|rest| rest.starts_with('.'))
             });
-        let pool = self
-            .values
-            .get(&kind(example, mark))
-            .filter(|_| !is_phrasing);
+        let pool = self.values.get(&kind(example, mark)).filter(|_| !is_phrasing);
         let mut draws = (0..8).filter_map(|_| rng.choice(pool?).copied());
         draws.find(fits).unwrap_or(own)
     }

@@ -13,16 +13,12 @@ pub(super) struct Scale {
 
 impl Scale {
     fn of<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
-        let vectors: Vec<_> = rows
-            .map(|row| &row.vector)
-            .filter(|vector| !vector.is_empty())
-            .collect();
+        let vectors: Vec<_> =
+            rows.map(|row| &row.vector).filter(|vector| !vector.is_empty()).collect();
         let width = vectors.first().map_or(0, |vector| vector.len());
         let share = 1.0 / vectors.len() as f32;
         let mut mean = vec![0.0; width];
-        vectors
-            .iter()
-            .for_each(|vector| add_scaled(&mut mean, vector, share));
+        vectors.iter().for_each(|vector| add_scaled(&mut mean, vector, share));
         // The floor keeps a handful of similar examples from magnifying every difference.
         let mut variance = vec![1e-3; width];
         for vector in &vectors {
@@ -30,13 +26,8 @@ impl Scale {
                 *sum += share * (value - mean).powi(2);
             }
         }
-        let factor = variance
-            .iter()
-            .map(|variance| LENGTH / (variance * width as f32).sqrt());
-        Self {
-            factor: factor.collect(),
-            mean,
-        }
+        let factor = variance.iter().map(|variance| LENGTH / (variance * width as f32).sqrt());
+        Self { factor: factor.collect(), mean }
     }
 
     fn apply(&self, row: &mut Row) {

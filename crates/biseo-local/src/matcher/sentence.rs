@@ -30,11 +30,7 @@ impl Shape {
 
     fn of_run(run: &str) -> Self {
         let count = |test: fn(char) -> bool| run.chars().filter(|c| test(*c)).count();
-        match (
-            count(char::is_numeric),
-            count(char::is_uppercase),
-            run.chars().count(),
-        ) {
+        match (count(char::is_numeric), count(char::is_uppercase), run.chars().count()) {
             (digits, _, all) if digits == all => Self::Digits,
             (1.., _, _) => Self::LettersAndDigits,
             (_, 0, _) => Self::Lower,
@@ -74,10 +70,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub(super) fn dates(&self) -> impl Iterator<Item = &Range<usize>> {
-        self.units
-            .iter()
-            .filter(|unit| unit.shape.is_date())
-            .map(|unit| &unit.range)
+        self.units.iter().filter(|unit| unit.shape.is_date()).map(|unit| &unit.range)
     }
 
     pub(super) fn words_of(&self, unit: &Unit) -> &'a str {
@@ -91,9 +84,7 @@ pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
 
 /// Whether a Hangul syllable ends in a consonant, which decides the form of a particle after it.
 pub(super) fn ends_in_consonant(syllable: char) -> Option<bool> {
-    ('가'..='힣')
-        .contains(&syllable)
-        .then(|| !(syllable as u32 - '가' as u32).is_multiple_of(28))
+    ('가'..='힣').contains(&syllable).then(|| !(syllable as u32 - '가' as u32).is_multiple_of(28))
 }
 
 /// Hangul, kana and Han characters.
@@ -121,10 +112,7 @@ fn push_units(text: &str, within: Range<usize>, units: &mut Vec<Unit>) {
             (first.len_utf8(), Shape::Punctuation)
         };
         if !first.is_whitespace() {
-            units.push(Unit {
-                range: start..start + length,
-                shape,
-            });
+            units.push(Unit { range: start..start + length, shape });
         }
         start += length;
     }

@@ -37,10 +37,8 @@ pub(super) struct Course<'a> {
 impl Course<'_> {
     /// Advances `bar` by one for each example.
     pub(super) fn train(&self, encoder: &Encoder, bar: &Bar) -> Result<(Weights, Scales)> {
-        let (meaning, spelling) = rayon::join(
-            || self.learn_meaning(encoder, bar),
-            || self.learn_spelling(),
-        );
+        let (meaning, spelling) =
+            rayon::join(|| self.learn_meaning(encoder, bar), || self.learn_spelling());
         let (meaning, scales) = meaning?;
         let mut weights = Weights::zero(self.labels.columns, scales.unit.mean.len());
         weights.absorb(&spelling, 0.5);
@@ -62,9 +60,7 @@ impl Course<'_> {
             bar.advance(chunk.len() as u64);
         }
         let scales = Scales::of(lessons.iter().map(|lesson| &lesson.rows[..]));
-        lessons
-            .iter_mut()
-            .for_each(|lesson| scales.apply(&mut lesson.rows));
+        lessons.iter_mut().for_each(|lesson| scales.apply(&mut lesson.rows));
 
         let mut weights = Weights::zero(self.labels.columns, scales.unit.mean.len());
         for (index, rate) in schedule(lessons.len(), MEANING_PASSES, MEANING_RATE) {
@@ -85,11 +81,7 @@ impl Course<'_> {
             // Any word can turn up in small talk, as in a value.
             let is_small_talk = example.tool.is_none() && example.marks.is_empty();
             let share = |tag: &usize| {
-                if *tag != OUTSIDE || is_small_talk {
-                    HIDDEN_VALUES
-                } else {
-                    HIDDEN_PHRASING
-                }
+                if *tag != OUTSIDE || is_small_talk { HIDDEN_VALUES } else { HIDDEN_PHRASING }
             };
             let mut hidden = Vec::new();
             for word in words(&sentence) {
@@ -97,10 +89,7 @@ impl Course<'_> {
                 hidden.extend(lesson.tags[word].iter().map(|tag| luck < share(tag)));
             }
             add_spelling(&mut lesson.rows, &sentence, &hidden);
-            lesson
-                .rows
-                .iter_mut()
-                .for_each(|row| row.facts.retain(|_| rng.f32() >= DROPPED_FACTS));
+            lesson.rows.iter_mut().for_each(|row| row.facts.retain(|_| rng.f32() >= DROPPED_FACTS));
             weights.learn(self.labels, &lesson, rate);
         }
         weights
@@ -109,11 +98,7 @@ impl Course<'_> {
     fn lesson(&self, example: &Example, sentence: &Sentence) -> Lesson {
         let intent = self.labels.intent_of(example);
         let tags = self.labels.intents[intent].tags_of(sentence, &example.marks);
-        Lesson {
-            rows: layout(sentence, self.phrasing),
-            intent,
-            tags,
-        }
+        Lesson { rows: layout(sentence, self.phrasing), intent, tags }
     }
 }
 
@@ -121,9 +106,7 @@ impl Course<'_> {
 fn schedule(lessons: usize, passes: usize, rate: f32) -> impl Iterator<Item = (usize, f32)> {
     let mut rng = Rng::with_seed(2);
     let mut order: Vec<_> = (0..passes).flat_map(|_| 0..lessons).collect();
-    order
-        .chunks_mut(lessons.max(1))
-        .for_each(|pass| rng.shuffle(pass));
+    order.chunks_mut(lessons.max(1)).for_each(|pass| rng.shuffle(pass));
     let total = order.len() as f32;
     order
         .into_iter()

@@ -81,9 +81,8 @@ impl Weights {
             |values: &[f32], [own, shared]: [usize; 2]| f64::from(values[own] + values[shared]);
         let accounts = rivals.iter().map(|&index| {
             let intent = &labels.intents[index];
-            let unit_scores = units
-                .iter()
-                .map(|unit| intent.tags.iter().map(|tag| sum(unit, *tag)).collect());
+            let unit_scores =
+                units.iter().map(|unit| intent.tags.iter().map(|tag| sum(unit, *tag)).collect());
             let step_score =
                 |previous, tag| sum(&self.steps, self.step_indices(intent, previous, tag));
             let chain = Chain::new(intent.tags.len(), unit_scores, step_score);
@@ -92,14 +91,11 @@ impl Weights {
         let accounts: Vec<_> = accounts.collect();
         let (_, top) = highest(accounts.iter().map(|(score, _)| *score));
         let total: f64 = accounts.iter().map(|(score, _)| (score - top).exp()).sum();
-        let candidates = rivals
-            .iter()
-            .zip(accounts)
-            .map(|(&intent, (score, chain))| Candidate {
-                intent,
-                probability: (score - top).exp() / total,
-                chain,
-            });
+        let candidates = rivals.iter().zip(accounts).map(|(&intent, (score, chain))| Candidate {
+            intent,
+            probability: (score - top).exp() / total,
+            chain,
+        });
         candidates.collect()
     }
 
@@ -120,36 +116,24 @@ impl Weights {
         for candidate in candidates.iter().filter(|each| each.probability > 1e-4) {
             let intent = &labels.intents[candidate.intent];
             gradients[whole][intent.column] -= candidate.probability as f32;
-            candidate
-                .chain
-                .marginals(|unit, previous, tag, probability| {
-                    let amount = (candidate.probability * probability) as f32;
-                    if amount > 1e-6 {
-                        self.credit(intent, previous, tag, -amount, rate, &mut gradients[unit]);
-                    }
-                });
+            candidate.chain.marginals(|unit, previous, tag, probability| {
+                let amount = (candidate.probability * probability) as f32;
+                if amount > 1e-6 {
+                    self.credit(intent, previous, tag, -amount, rate, &mut gradients[unit]);
+                }
+            });
         }
 
         let width = self.width();
         for (row, gradient) in lesson.rows.iter().zip(&gradients) {
-            let moved = gradient
-                .iter()
-                .enumerate()
-                .filter(|(_, value)| value.abs() > NEGLIGIBLE);
+            let moved = gradient.iter().enumerate().filter(|(_, value)| value.abs() > NEGLIGIBLE);
             let mut is_moved = false;
             for (column, value) in moved {
-                add_scaled(
-                    &mut self.vectors[column * width..][..width],
-                    &row.vector,
-                    rate * value,
-                );
+                add_scaled(&mut self.vectors[column * width..][..width], &row.vector, rate * value);
                 is_moved = true;
             }
             for fact in row.facts.iter().filter(|_| is_moved) {
-                let weights = self
-                    .facts
-                    .entry(*fact)
-                    .or_insert_with(|| vec![0.0; gradient.len()]);
+                let weights = self.facts.entry(*fact).or_insert_with(|| vec![0.0; gradient.len()]);
                 add_scaled(weights, gradient, rate);
             }
         }
@@ -174,8 +158,7 @@ impl Weights {
 
     /// Most facts were seen once and barely moved; without them the fit is a fraction of the size.
     pub(super) fn drop_faint_facts(&mut self) {
-        self.facts
-            .retain(|_, weights| weights.iter().any(|weight| weight.abs() > FAINT));
+        self.facts.retain(|_, weights| weights.iter().any(|weight| weight.abs() > FAINT));
     }
 
     /// Adds `share` of another model's weights to these.
@@ -183,19 +166,14 @@ impl Weights {
         add_scaled(&mut self.vectors, &other.vectors, share);
         add_scaled(&mut self.steps, &other.steps, share);
         for (fact, weights) in &other.facts {
-            let sum = self
-                .facts
-                .entry(*fact)
-                .or_insert_with(|| vec![0.0; weights.len()]);
+            let sum = self.facts.entry(*fact).or_insert_with(|| vec![0.0; weights.len()]);
             add_scaled(sum, weights, share);
         }
     }
 }
 
 pub(super) fn add_scaled(sum: &mut [f32], values: &[f32], scale: f32) {
-    sum.iter_mut()
-        .zip(values)
-        .for_each(|(sum, value)| *sum += scale * value);
+    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
 }
 
 /// Sums in lanes, which the compiler may not do by itself for floats.

@@ -72,13 +72,7 @@ impl Endpoint {
             client = client.tls_certs_only([]);
         }
         let client = (client.build()).map_err(|error| SetupError::Client(root_cause(&error)))?;
-        Ok(Self {
-            url,
-            query,
-            key: key.clone(),
-            is_official,
-            client,
-        })
+        Ok(Self { url, query, key: key.clone(), is_official, client })
     }
 
     pub fn host(&self) -> &str {
@@ -121,10 +115,7 @@ mod tests {
         };
         let open = |url| Endpoint::new(&provider, url, &Secret::from(""));
         assert!(matches!(open(None), Err(SetupError::NoKey)));
-        assert!(matches!(
-            open(Some("http://provider.invalid/v1/")),
-            Err(SetupError::NoKey)
-        ));
+        assert!(matches!(open(Some("http://provider.invalid/v1/")), Err(SetupError::NoKey)));
         assert!(open(Some("http://other.invalid/v1")).is_ok());
     }
 }

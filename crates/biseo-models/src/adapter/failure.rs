@@ -86,11 +86,7 @@ impl From<ProviderError> for Failure {
         let detail = json.get("error").unwrap_or(json);
         let message = detail["message"].as_str().or(detail.as_str());
         // An error that follows HTTP 200 may state its own status.
-        let stated = || {
-            detail["code"]
-                .as_u64()
-                .and_then(|code| code.try_into().ok())
-        };
+        let stated = || detail["code"].as_u64().and_then(|code| code.try_into().ok());
         let status = (response.status.map(|status| status.as_u16()))
             .or_else(stated)
             .filter(|status| (300..600).contains(status));

@@ -27,10 +27,7 @@ pub(crate) async fn post(
     if !response.status().is_success() {
         return Err(refusal(response).await);
     }
-    let reader = Reader {
-        response: Some(response),
-        ..Reader::default()
-    };
+    let reader = Reader { response: Some(response), ..Reader::default() };
     Ok(futures::stream::try_unfold(reader, async |mut reader| {
         Ok(reader.next().await?.map(|frame| (frame, reader)))
     }))

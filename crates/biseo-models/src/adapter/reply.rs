@@ -23,11 +23,7 @@ pub(crate) struct Preview<'a> {
 
 impl<'a> Preview<'a> {
     pub fn new(on_text: OnText<'a>) -> Self {
-        Self {
-            on_text,
-            shown: String::new(),
-            matched: Some(0),
-        }
+        Self { on_text, shown: String::new(), matched: Some(0) }
     }
 
     fn push(&mut self, piece: &str) {
@@ -60,15 +56,9 @@ pub(crate) async fn read(
         match item? {
             Item::Event(StreamEvent::Text { text, .. }) => preview.push(&text),
             Item::Event(StreamEvent::Arguments { part, json }) => {
-                open_arguments
-                    .entry(part.index())
-                    .or_default()
-                    .push_str(&json);
+                open_arguments.entry(part.index()).or_default().push_str(&json);
             }
-            Item::Event(StreamEvent::End {
-                part,
-                content: AssistantContent::ToolCall(call),
-            }) => {
+            Item::Event(StreamEvent::End { part, content: AssistantContent::ToolCall(call) }) => {
                 let text = call.function.invalid_arguments;
                 arguments.insert(call.id, text.or(open_arguments.remove(&part.index())));
             }

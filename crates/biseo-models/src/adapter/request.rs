@@ -38,18 +38,9 @@ pub(crate) fn to_rig(
                 restore(turn, &mut message);
                 history.assistant(message);
             }
-            Message::Result {
-                call_id,
-                tool,
-                content,
-                is_error,
-            } => {
+            Message::Result { call_id, tool, content, is_error } => {
                 // Not every API has an error flag. A JSON result is left to speak for itself.
-                let label = if *is_error && !content.starts_with('{') {
-                    "Error: "
-                } else {
-                    ""
-                };
+                let label = if *is_error && !content.starts_with('{') { "Error: " } else { "" };
                 let mut content = format!("{label}{content}");
                 if *is_error && let Some(arguments) = broken_arguments.get(call_id) {
                     content += &format!("\nThe arguments were: {}", shorten(arguments, 2000));
@@ -62,9 +53,7 @@ pub(crate) fn to_rig(
                 });
             }
             _ => {
-                return Err(ProviderError::request(
-                    "a kind of message that cannot be sent",
-                ));
+                return Err(ProviderError::request("a kind of message that cannot be sent"));
             }
         }
     }
@@ -137,9 +126,7 @@ fn neutral_form(turn: &ModelTurn) -> Result<AssistantMessage, ProviderError> {
     for call in &turn.calls {
         let arguments = parsed_arguments(call).unwrap_or_default();
         let function = ToolFunction::new(tool_name(&call.tool)?, arguments.into());
-        content.push(AssistantContent::ToolCall(ToolCall::from_wire(
-            &call.id, function,
-        )));
+        content.push(AssistantContent::ToolCall(ToolCall::from_wire(&call.id, function)));
     }
     Ok(AssistantMessage::new(content))
 }
@@ -147,11 +134,7 @@ fn neutral_form(turn: &ModelTurn) -> Result<AssistantMessage, ProviderError> {
 /// Offered names are already portable, but one that a model made up must not fail later requests.
 fn tool_name(name: &str) -> Result<ToolName, ProviderError> {
     let portable = |c: char| {
-        if c.is_ascii_alphanumeric() || c == '-' {
-            c
-        } else {
-            '_'
-        }
+        if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }
     };
     let name: String = name.chars().take(64).map(portable).collect();
     ToolName::new(if name.is_empty() { "_" } else { &name }).map_err(ProviderError::request)
@@ -160,11 +143,7 @@ fn tool_name(name: &str) -> Result<ToolName, ProviderError> {
 fn tool(spec: &ToolSpec) -> Result<ToolDefinition, ProviderError> {
     let mut parameters = spec.parameters.clone();
     remove_when_format(&mut parameters);
-    Ok(ToolDefinition::new(
-        tool_name(&spec.name)?,
-        &spec.description,
-        parameters,
-    ))
+    Ok(ToolDefinition::new(tool_name(&spec.name)?, &spec.description, parameters))
 }
 
 /// Servers that build a grammar from the schema refuse a format that they do not know.

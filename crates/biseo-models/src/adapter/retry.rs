@@ -24,9 +24,7 @@ pub(crate) fn wait(failure: &Failure, retries: u32, now: Timestamp) -> Option<Du
         return None;
     }
     match hinted_seconds(&failure.headers, now) {
-        Some(seconds) => Duration::try_from_secs_f64(seconds)
-            .ok()
-            .filter(|hint| *hint <= MAX_HINT),
+        Some(seconds) => Duration::try_from_secs_f64(seconds).ok().filter(|hint| *hint <= MAX_HINT),
         // Jitter keeps clients that failed together from returning together.
         None => Some((FIRST_BACKOFF * 2_u32.pow(retries)).mul_f64(1.0 - fastrand::f64() / 4.0)),
     }

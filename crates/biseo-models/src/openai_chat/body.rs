@@ -40,10 +40,8 @@ impl Refusals {
     /// Keeps the options of a request that worked. The room for the cap differs with each prompt.
     pub fn remember(&self, worked: Options) {
         self.max_tokens.store(worked.renames_cap, Relaxed);
-        self.stream_options
-            .store(worked.omits_stream_options, Relaxed);
-        self.tools_with_reasoning
-            .store(worked.turns_reasoning_off, Relaxed);
+        self.stream_options.store(worked.omits_stream_options, Relaxed);
+        self.tools_with_reasoning.store(worked.turns_reasoning_off, Relaxed);
     }
 }
 
@@ -98,9 +96,7 @@ pub(super) fn correct(body: &mut Map<String, Value>, options: Options, arguments
         // Every server takes a string, and not every chat template takes a list of parts.
         let parts = message["content"].as_array().map(|parts| {
             let texts = parts.iter().map(|part| part["text"].as_str());
-            texts
-                .collect::<Option<Vec<_>>>()
-                .map(|texts| texts.join("\n\n"))
+            texts.collect::<Option<Vec<_>>>().map(|texts| texts.join("\n\n"))
         });
         if let Some(text) = parts.flatten() {
             message["content"] = text.into();

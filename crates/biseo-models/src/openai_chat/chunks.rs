@@ -46,9 +46,7 @@ impl Chunks {
             false => ("delta", "chat.completion.chunk"),
         };
         if let Some(Value::Object(message)) = choice.get_mut(key) {
-            self.has_refusal |= message
-                .get("refusal")
-                .is_some_and(|it| !string(it).is_empty());
+            self.has_refusal |= message.get("refusal").is_some_and(|it| !string(it).is_empty());
             if let Some(function @ Value::Object(_)) = message.remove("function_call")
                 && message.get("tool_calls").is_none_or(Value::is_null)
             {
@@ -83,9 +81,7 @@ impl Chunks {
         is_whole: bool,
     ) -> Result<(), ProviderError> {
         if !fragment.is_object() {
-            return Err(ProviderError::Response(
-                "a call that is not an object".into(),
-            ));
+            return Err(ProviderError::Response("a call that is not an object".into()));
         }
         let function = &fragment["function"];
         let stated = Call {
@@ -135,10 +131,7 @@ impl Chunks {
         let is_named = !fragment.name.is_empty();
         // Some servers give every call the same id, and tell them apart by index alone.
         let by_id = |call: &Call| has_id(call) && (has_index(call) || !is_named);
-        let exact = self
-            .calls
-            .iter()
-            .rposition(|call| has_id(call) && has_index(call));
+        let exact = self.calls.iter().rposition(|call| has_id(call) && has_index(call));
         if let Some(at) = exact.or_else(|| self.calls.iter().rposition(by_id)) {
             return Some(at);
         }

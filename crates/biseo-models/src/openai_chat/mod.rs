@@ -124,8 +124,7 @@ impl OpenAiChat {
 
         turn.model.clone_from(&self.spec);
         turn.native = native::keep(&response, endpoint.host());
-        turn.warnings
-            .extend(reply::shortened_prompt(request, turn.usage.input));
+        turn.warnings.extend(reply::shortened_prompt(request, turn.usage.input));
         turn.finish = match (turn.finish, transport.objection(turn.calls.len())) {
             (Finish::Stopped(reason), _) => Finish::Stopped(endpoint.quote(&reason)),
             (Finish::Complete, Some(reason)) => Finish::Stopped(reason.into()),
@@ -147,11 +146,8 @@ impl Model for OpenAiChat {
         on_text: OnText<'_>,
     ) -> Result<ModelTurn, ModelError> {
         let connect = || Endpoint::new(&PROVIDER, self.base_url.as_deref(), &self.api_key);
-        let endpoint = (self
-            .endpoint
-            .get_or_init(|| connect().map(Arc::new))
-            .as_ref())
-        .map_err(|error| error.explain(&PROVIDER, request.language))?;
+        let endpoint = (self.endpoint.get_or_init(|| connect().map(Arc::new)).as_ref())
+            .map_err(|error| error.explain(&PROVIDER, request.language))?;
         let mut options = self.refusals.options(self.max_tokens, endpoint.is_official);
         let mut preview = Preview::new(on_text);
         let mut retries = 0;

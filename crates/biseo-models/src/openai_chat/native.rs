@@ -60,10 +60,7 @@ pub(super) fn keep(response: &CompletionResponse, host: &str) -> Option<Value> {
 /// Adds what was stored to the neutral form of a turn that this model made.
 pub(super) fn restore(turn: &ModelTurn, message: &mut AssistantMessage, wire: &Chat, host: &str) {
     message.origin = Some(Origin::new(wire.api(), wire.provider(), wire.model()));
-    let native = turn
-        .native
-        .as_ref()
-        .and_then(|it| Native::deserialize(it).ok());
+    let native = turn.native.as_ref().and_then(|it| Native::deserialize(it).ok());
     let Some(native) = native.filter(|it| it.version == VERSION && it.host == host) else {
         return;
     };

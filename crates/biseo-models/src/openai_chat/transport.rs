@@ -32,10 +32,7 @@ impl ChatTransport {
         Self {
             endpoint: Arc::clone(endpoint),
             options,
-            arguments: calls
-                .map(request::replayed_arguments)
-                .map(String::from)
-                .collect(),
+            arguments: calls.map(request::replayed_arguments).map(String::from).collect(),
             chunks: Arc::default(),
         }
     }

@@ -28,35 +28,17 @@ async fn a_temporary_fault_is_retried_twice_with_the_same_request() {
 async fn a_lasting_fault_is_explained_at_once() {
     let in_stream = json!({"error": {"message": "bad role", "type": "invalid_request_error"}});
     for (reply, advice) in [
-        (
-            Reply::error(429, "insufficient_quota", "").header("x-should-retry", "true"),
-            "billing",
-        ),
+        (Reply::error(429, "insufficient_quota", "").header("x-should-retry", "true"), "billing"),
         (Reply::error(402, "", ""), "billing"),
         (Reply::error(401, "", ""), "OPENAI_API_KEY"),
-        (
-            Reply::new(404, r#"{"error": "model 'test' not found"}"#),
-            "model 'test' not found",
-        ),
-        (
-            Reply::new(307, "").header("location", "/moved"),
-            "OPENAI_BASE_URL",
-        ),
-        (
-            Reply::error(400, "", "needs --enable-auto-tool-choice"),
-            "--enable-auto-tool-choice",
-        ),
-        (
-            Reply::error(500, "", "").header("x-should-retry", "false"),
-            "HTTP 500",
-        ),
+        (Reply::new(404, r#"{"error": "model 'test' not found"}"#), "model 'test' not found"),
+        (Reply::new(307, "").header("location", "/moved"), "OPENAI_BASE_URL"),
+        (Reply::error(400, "", "needs --enable-auto-tool-choice"), "--enable-auto-tool-choice"),
+        (Reply::error(500, "", "").header("x-should-retry", "false"), "HTTP 500"),
         (Reply::new(429, "").header("retry-after", "3600"), "later"),
         (Reply::events(&[in_stream]), "bad role"),
         (Reply::new(200, "<html></html>"), "OPENAI_BASE_URL"),
-        (
-            Reply::new(200, format!("{{{}", " ".repeat(32 << 20))),
-            "32 MiB",
-        ),
+        (Reply::new(200, format!("{{{}", " ".repeat(32 << 20))), "32 MiB"),
         (Reply::new(400, "x".repeat(1 << 20)), "x…"),
     ] {
         let (error, requests) = failure(reply).await;
@@ -97,10 +79,7 @@ async fn a_failed_stream_is_discarded_whole() {
         broken("data: [DONE]\n\n"),
         broken("data: {\"choices\": [{\"del"),
         broken("data: {\"error\": \"the runner stopped\"}\n\n"),
-        broken(&format!(
-            "event: error\ndata: oops\n\ndata: {}\n\n",
-            finish("stop")
-        )),
+        broken(&format!("event: error\ndata: oops\n\ndata: {}\n\n", finish("stop"))),
         broken(&format!("data: {error_with_choices}\n\n")),
         Reply::new(200, ""),
     ];
@@ -108,10 +87,7 @@ async fn a_failed_stream_is_discarded_whole() {
         let server = Server::new([reply, Reply::text("저장할까요?")]).await;
         let (turn, shown) = watch(&server).await;
         let turn = turn.unwrap();
-        assert_eq!(
-            (&*turn.text, &*shown, turn.calls),
-            ("저장할까요?", "저장할까요?", vec![])
-        );
+        assert_eq!((&*turn.text, &*shown, turn.calls), ("저장할까요?", "저장할까요?", vec![]));
     });
     futures::future::join_all(outcomes).await;
 }
@@ -119,17 +95,9 @@ async fn a_failed_stream_is_discarded_whole() {
 #[tokio::test]
 async fn what_a_server_refuses_is_changed_and_remembered() {
     let server = Server::new([
-        Reply::error(
-            400,
-            "unsupported_parameter",
-            "'max_tokens' is not supported.",
-        ),
+        Reply::error(400, "unsupported_parameter", "'max_tokens' is not supported."),
         Reply::error(422, "", "Extra inputs are not permitted: stream_options"),
-        Reply::error(
-            400,
-            "",
-            "Function tools need reasoning_effort set to 'none'.",
-        ),
+        Reply::error(400, "", "Function tools need reasoning_effort set to 'none'."),
         Reply::text("OK"),
     ])
     .await;
@@ -139,10 +107,7 @@ async fn what_a_server_refuses_is_changed_and_remembered() {
     let bodies = server.bodies();
     assert_eq!((bodies.len(), &bodies[3]), (5, &bodies[4]));
     let body = &bodies[4];
-    assert_eq!(
-        (body.get("max_tokens"), body.get("stream_options")),
-        (None, None)
-    );
+    assert_eq!((body.get("max_tokens"), body.get("stream_options")), (None, None));
     assert_eq!(body["max_completion_tokens"], 8000);
     assert_eq!(body["reasoning_effort"], "none");
 
@@ -160,37 +125,23 @@ async fn a_cap_that_does_not_fit_is_lowered() {
     ])
     .await;
     watch(&server).await.0.unwrap();
-    let caps: Vec<_> = server
-        .bodies()
-        .iter()
-        .map(|it| it["max_tokens"].clone())
-        .collect();
+    let caps: Vec<_> = server.bodies().iter().map(|it| it["max_tokens"].clone()).collect();
     assert_eq!(caps, [8000, 4000, 2000]);
-    assert_eq!(
-        failure(Reply::error(400, "", "max_tokens is too large"))
-            .await
-            .1,
-        5
-    );
+    assert_eq!(failure(Reply::error(400, "", "max_tokens is too large")).await.1, 5);
 }
 
 #[tokio::test]
 async fn the_key_is_never_shown() {
     let key = "sk-very-secret";
     let echo = format!("{}Incorrect key: {key}", "x".repeat(375));
-    for reply in [
-        Reply::error(401, "", &echo),
-        Reply::new(400, &echo),
-        Reply::events(&[finish(key)]),
-    ] {
+    for reply in
+        [Reply::error(401, "", &echo), Reply::new(400, &echo), Reply::events(&[finish(key)])]
+    {
         let server = Server::new([reply]).await;
         let model = server.model().api_key(key);
         let outcome = ask(&model, &request()).await;
         let shown = format!("{outcome:?} {model:?}");
-        assert!(
-            shown.contains("***") && !shown.contains("sk-very"),
-            "{shown}"
-        );
+        assert!(shown.contains("***") && !shown.contains("sk-very"), "{shown}");
     }
 }
 
@@ -201,10 +152,7 @@ async fn a_bad_setting_says_what_to_set_and_sends_nothing() {
     for (model, variable) in [
         (at("not a url"), "OPENAI_BASE_URL"),
         (at(&server.url.replace("http:", "ftp:")), "OPENAI_BASE_URL"),
-        (
-            at(&server.url.replace("//", "//me:secret@")),
-            "OPENAI_BASE_URL",
-        ),
+        (at(&server.url.replace("//", "//me:secret@")), "OPENAI_BASE_URL"),
         (server.model().api_key("secret\nkey"), "OPENAI_API_KEY"),
     ] {
         let mut request = request();

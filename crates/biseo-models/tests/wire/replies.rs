@@ -60,10 +60,7 @@ async fn a_whole_body_may_answer_a_stream_request() {
     let server = Server::new([Reply::new(200, body).in_pieces(1)]).await;
     let (turn, shown) = watch(&server).await;
     let written = r#"{"a": 1, "a": 123456789012345678901234}"#;
-    assert_eq!(
-        calls(&turn.unwrap()),
-        [["", "save", r#"{"a": 1}"#], ["", "save", written]]
-    );
+    assert_eq!(calls(&turn.unwrap()), [["", "save", r#"{"a": 1}"#], ["", "save", written]]);
     assert_eq!((&*shown, server.bodies().len()), ("네", 1));
 }
 
@@ -73,31 +70,17 @@ async fn calls_are_told_apart_however_they_are_numbered() {
     // The index and id of the first call's two fragments, of the second's, and the ids to expect.
     for (labels, ids) in [
         ([(zero, "a"), (zero, ""), (one, "b"), (one, "")], ["a", "b"]),
-        (
-            [(zero, "a"), (zero, ""), (zero, "b"), (zero, "")],
-            ["a", "b"],
-        ),
+        ([(zero, "a"), (zero, ""), (zero, "b"), (zero, "")], ["a", "b"]),
         ([(one, "a"), (one, "a"), (two, "b"), (two, "b")], ["a", "b"]),
-        (
-            [(None, "a"), (None, ""), (None, "b"), (None, "")],
-            ["a", "b"],
-        ),
+        ([(None, "a"), (None, ""), (None, "b"), (None, "")], ["a", "b"]),
         ([(zero, "a"), (one, ""), (two, "b"), (None, "")], ["a", "b"]),
-        (
-            [(zero, "a"), (zero, "x"), (one, "b"), (one, "y")],
-            ["a", "b"],
-        ),
+        ([(zero, "a"), (zero, "x"), (one, "b"), (one, "y")], ["a", "b"]),
         ([(zero, "a"), (zero, ""), (one, "a"), (one, "")], ["a", ""]),
         ([(zero, ""), (zero, ""), (one, ""), (one, "")], ["", ""]),
         ([(zero, ""), (zero, ""), (zero, ""), (zero, "")], ["", ""]),
         ([(None, ""), (None, ""), (None, ""), (None, "")], ["", ""]),
     ] {
-        let pieces = [
-            ("save", "{\"n\":"),
-            ("", "1}"),
-            ("save", "{\"n\":"),
-            ("", "2}"),
-        ];
+        let pieces = [("save", "{\"n\":"), ("", "1}"), ("save", "{\"n\":"), ("", "2}")];
         let fragments = labels.iter().zip(pieces);
         let fragments: Vec<_> = fragments
             .map(|((index, id), (name, arguments))| fragment(*index, id, name, arguments))
@@ -113,15 +96,8 @@ async fn calls_are_told_apart_however_they_are_numbered() {
 async fn the_older_function_call_is_a_call() {
     let piece = |function| delta(json!({"function_call": function}));
     let name = piece(json!({"name": "save", "arguments": "{"}));
-    let frames = [
-        name,
-        piece(json!({"arguments": " }"})),
-        finish("function_call"),
-    ];
-    assert_eq!(
-        calls(&turn_of(Reply::events(&frames)).await),
-        [["", "save", "{ }"]]
-    );
+    let frames = [name, piece(json!({"arguments": " }"})), finish("function_call")];
+    assert_eq!(calls(&turn_of(Reply::events(&frames)).await), [["", "save", "{ }"]]);
 }
 
 #[tokio::test]
@@ -136,17 +112,10 @@ async fn arguments_arrive_as_they_were_written() {
         "{\"a\": \"cut",
         "nu",
     ] {
-        let pieces = text
-            .chars()
-            .map(|c| fragment(Some(0), "", "", &c.to_string()));
-        let fragments: Vec<_> = [fragment(Some(0), "a", "save", "")]
-            .into_iter()
-            .chain(pieces)
-            .collect();
-        assert_eq!(
-            calls(&turn_of(Reply::calls(&fragments)).await),
-            [["a", "save", text]]
-        );
+        let pieces = text.chars().map(|c| fragment(Some(0), "", "", &c.to_string()));
+        let fragments: Vec<_> =
+            [fragment(Some(0), "a", "save", "")].into_iter().chain(pieces).collect();
+        assert_eq!(calls(&turn_of(Reply::calls(&fragments)).await), [["a", "save", text]]);
     }
 }
 
@@ -159,19 +128,10 @@ async fn only_a_normal_end_is_complete() {
         ([finish("tool_calls"), usage(9, 7999)], Finish::Complete),
         ([finish("tool_calls"), usage(9, 8000)], Finish::CutOff),
         ([finish("length"), usage(9, 5)], Finish::CutOff),
-        (
-            [finish("content_filter"), usage(9, 5)],
-            stopped("content_filter"),
-        ),
+        ([finish("content_filter"), usage(9, 5)], stopped("content_filter")),
         ([finish("abort"), usage(9, 5)], stopped("abort")),
-        (
-            [delta(json!({"refusal": "No."})), finish("stop")],
-            stopped("refusal"),
-        ),
-        (
-            [nameless, finish("tool_calls")],
-            stopped("a call that names no tool"),
-        ),
+        ([delta(json!({"refusal": "No."})), finish("stop")], stopped("refusal")),
+        ([nameless, finish("tool_calls")], stopped("a call that names no tool")),
     ] {
         let frames = [std::slice::from_ref(&call), &ending].concat();
         assert_eq!(turn_of(Reply::events(&frames)).await.finish, expected);
@@ -183,17 +143,10 @@ async fn a_prompt_that_the_server_shortened_is_flagged() {
     let mut request = request();
     request.messages.push(user(&"word ".repeat(6000)));
     for (counted, codes) in [(2050, &["context_trimmed"][..]), (6100, &[]), (0, &[])] {
-        let frames = [
-            delta(json!({"content": "Hi"})),
-            finish("stop"),
-            usage(counted, 1),
-        ];
+        let frames = [delta(json!({"content": "Hi"})), finish("stop"), usage(counted, 1)];
         let server = Server::new([Reply::events(&frames)]).await;
         let turn = ask(&server.model(), &request).await.unwrap();
-        assert_eq!(
-            turn.warnings.iter().map(|it| &it.code).collect::<Vec<_>>(),
-            codes
-        );
+        assert_eq!(turn.warnings.iter().map(|it| &it.code).collect::<Vec<_>>(), codes);
     }
 }
 

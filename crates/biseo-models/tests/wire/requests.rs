@@ -5,11 +5,7 @@ use serde_json::{Value, json};
 use crate::server::{Reply, Server, ask, delta, finish, request, turn_of, user};
 
 fn call(id: &str, tool: &str, arguments: &str) -> ProposedCall {
-    ProposedCall {
-        id: id.into(),
-        tool: tool.into(),
-        arguments: arguments.into(),
-    }
+    ProposedCall { id: id.into(), tool: tool.into(), arguments: arguments.into() }
 }
 
 fn said(text: &str, calls: Vec<ProposedCall>) -> Message {
@@ -17,12 +13,7 @@ fn said(text: &str, calls: Vec<ProposedCall>) -> Message {
 }
 
 fn result(id: &str, content: &str, is_error: bool) -> Message {
-    Message::Result {
-        call_id: id.into(),
-        tool: "save".into(),
-        content: content.into(),
-        is_error,
-    }
+    Message::Result { call_id: id.into(), tool: "save".into(), content: content.into(), is_error }
 }
 
 /// The messages on the wire, after the system message.
@@ -38,11 +29,7 @@ async fn sent(messages: &[Message]) -> Vec<Value> {
 async fn replayed(turn: &ModelTurn) -> Value {
     let stored = serde_json::from_str(&serde_json::to_string(turn).unwrap()).unwrap();
     let mut messages = vec![user("Go"), Message::Assistant(stored)];
-    messages.extend(
-        turn.calls
-            .iter()
-            .map(|call| result(&call.id, "done", false)),
-    );
+    messages.extend(turn.calls.iter().map(|call| result(&call.id, "done", false)));
     messages.push(user("Thanks"));
     sent(&messages).await.swap_remove(1)
 }
@@ -82,20 +69,12 @@ async fn a_request_holds_only_what_every_server_takes() {
 async fn the_key_query_and_cap_reach_the_server() {
     let server = Server::new([Reply::text("OK")]).await;
     let model = OpenAiChat::new("o3").base_url(format!("{}/?api-version=1", server.url));
-    ask(&model.api_key("sk-test\n").max_tokens(100), &request())
-        .await
-        .unwrap();
+    ask(&model.api_key("sk-test\n").max_tokens(100), &request()).await.unwrap();
     let head = server.head(0);
-    assert!(
-        head.starts_with("POST /v1/chat/completions?api-version=1 "),
-        "{head}"
-    );
+    assert!(head.starts_with("POST /v1/chat/completions?api-version=1 "), "{head}");
     assert!(head.contains("authorization: Bearer sk-test\r\n"));
     let body = &server.bodies()[0];
-    assert_eq!(
-        (body.get("max_tokens"), &body["max_completion_tokens"]),
-        (None, &json!(100))
-    );
+    assert_eq!((body.get("max_tokens"), &body["max_completion_tokens"]), (None, &json!(100)));
 }
 
 #[tokio::test]
@@ -134,31 +113,19 @@ async fn arguments_go_back_as_written_unless_they_are_broken() {
     let results = [result("a", "not JSON", true), result("b", "done", false)];
     let sent = sent(&[&[user("Go"), said("", calls)], &results[..]].concat()).await;
     let function = |index: usize| &sent[1]["tool_calls"][index]["function"];
-    assert_eq!(
-        function(0),
-        &json!({"name": "made_up_tool", "arguments": "{}"})
-    );
+    assert_eq!(function(0), &json!({"name": "made_up_tool", "arguments": "{}"}));
     assert_eq!(function(1)["arguments"], exact);
-    assert_eq!(
-        sent[2]["content"],
-        "Error: not JSON\nThe arguments were: {'cut"
-    );
+    assert_eq!(sent[2]["content"], "Error: not JSON\nThe arguments were: {'cut");
     assert_eq!(sent[3]["content"], "done");
 }
 
 #[tokio::test]
 async fn a_reused_call_id_is_made_unique_along_with_its_result() {
-    let step = [
-        said("", vec![call("call_0", "save", "{}")]),
-        result("call_0", "done", false),
-    ];
+    let step = [said("", vec![call("call_0", "save", "{}")]), result("call_0", "done", false)];
     let sent = sent(&[&[user("Go")], &step[..], &step].concat()).await;
     let id = |index: usize| &sent[index]["tool_calls"][0]["id"];
     assert_ne!(id(1), id(3));
-    assert_eq!(
-        (id(1), id(3)),
-        (&sent[2]["tool_call_id"], &sent[4]["tool_call_id"])
-    );
+    assert_eq!((id(1), id(3)), (&sent[2]["tool_call_id"], &sent[4]["tool_call_id"]));
 }
 
 #[tokio::test]

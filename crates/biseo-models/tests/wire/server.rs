@@ -40,9 +40,7 @@ impl Reply {
 
     /// A stream with one chunk for each fragment of a call.
     pub fn calls(fragments: &[Value]) -> Self {
-        let chunks = fragments
-            .iter()
-            .map(|it| delta(json!({"tool_calls": [it]})));
+        let chunks = fragments.iter().map(|it| delta(json!({"tool_calls": [it]})));
         Self::events(&chunks.chain([finish("tool_calls")]).collect::<Vec<_>>())
     }
 
@@ -65,25 +63,18 @@ impl Reply {
 
     /// The connection closes without the body's end.
     pub fn dropped(self) -> Self {
-        Self {
-            is_dropped: true,
-            ..self
-        }
+        Self { is_dropped: true, ..self }
     }
 
     async fn send(&self, socket: &mut TcpStream) -> std::io::Result<()> {
-        let Self {
-            status, headers, ..
-        } = self;
+        let Self { status, headers, .. } = self;
         let framing = "transfer-encoding: chunked\r\nconnection: close\r\n";
         socket
             .write_all(format!("HTTP/1.1 {status} X\r\n{headers}{framing}\r\n").as_bytes())
             .await?;
         for piece in self.body.chunks(self.piece) {
             let size = format!("{:x}\r\n", piece.len());
-            socket
-                .write_all(&[size.as_bytes(), piece, b"\r\n"].concat())
-                .await?;
+            socket.write_all(&[size.as_bytes(), piece, b"\r\n"].concat()).await?;
         }
         if !self.is_dropped {
             socket.write_all(b"0\r\n\r\n").await?;
@@ -147,30 +138,20 @@ async fn read_request(socket: &mut TcpStream) -> (String, Value) {
     let mut socket = BufReader::new(socket);
     let mut head = String::new();
     while socket.read_line(&mut head).await.unwrap() > 2 {}
-    let length = head
-        .lines()
-        .find_map(|it| it.strip_prefix("content-length: "));
+    let length = head.lines().find_map(|it| it.strip_prefix("content-length: "));
     let mut body = vec![0; length.unwrap().parse().unwrap()];
     socket.read_exact(&mut body).await.unwrap();
     (head, serde_json::from_slice(&body).unwrap())
 }
 
 pub fn user(text: &str) -> Message {
-    Message::User {
-        text: text.into(),
-        context: "[Wed 2026-07-08]".into(),
-    }
+    Message::User { text: text.into(), context: "[Wed 2026-07-08]".into() }
 }
 
 pub fn request() -> ModelRequest {
     let mut request = ModelRequest::new("2026-07-08T09:00+09:00[Asia/Seoul]".parse().unwrap());
     request.instruction = "You keep a calendar.".into();
-    request.tools = vec![ToolSpec::new(
-        "save",
-        "Saves.",
-        Effect::Write,
-        json!({"type": "object"}),
-    )];
+    request.tools = vec![ToolSpec::new("save", "Saves.", Effect::Write, json!({"type": "object"}))];
     request.messages = vec![user("내일 회의")];
     request
 }

@@ -71,7 +71,12 @@ pub(super) fn keyed_turn(
     Ok(connection.prepare_cached(&sql)?.query_row(params, seq).optional()?)
 }
 
-pub(super) fn keyed(connection: &Connection, agent: &str, user: &str, key: &str) -> Result<Option<String>> {
+pub(super) fn keyed(
+    connection: &Connection,
+    agent: &str,
+    user: &str,
+    key: &str,
+) -> Result<Option<String>> {
     let sql = "SELECT id FROM sessions JOIN turn_keys ON turn_keys.session = sessions.key
                WHERE agent = ? AND user = ? AND turn_keys.key = ? ORDER BY sessions.key LIMIT 1";
     Ok(connection.query_row(sql, [agent, user, key], |row| row.get(0)).optional()?)

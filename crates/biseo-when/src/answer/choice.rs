@@ -28,45 +28,26 @@ pub fn choose(
     match *doubt {
         Doubt::EitherDay(first, second) | Doubt::WrongWeekday(first, second) => {
             let choices = [first, second];
-            let date = place
-                .map(|place| choices[place])
-                .or_else(|| described(choices, said?, now))?;
+            let date =
+                place.map(|place| choices[place]).or_else(|| described(choices, said?, now))?;
             let times = said
                 .filter(|said| said.phrase.start.names_time())
                 .and_then(|said| Some(said.spelling(said.runs(Term::is_time).pop()?)));
-            let with_time = |words: String| {
-                times
-                    .and_then(|time| answer(&words, time, now))
-                    .unwrap_or(words)
-            };
-            Some(
-                asked
-                    .with_each_day(|_| date.to_string())
-                    .into_iter()
-                    .map(with_time)
-                    .collect(),
-            )
+            let with_time =
+                |words: String| times.and_then(|time| answer(&words, time, now)).unwrap_or(words);
+            Some(asked.with_each_day(|_| date.to_string()).into_iter().map(with_time).collect())
         }
         Doubt::ClocksRepeat(_, first, second) => {
             let minutes = [first, second][place?].seconds() / 60;
             let sign = if minutes < 0 { '-' } else { '+' };
-            let offset = format!(
-                "UTC{sign}{:02}:{:02}",
-                minutes.abs() / 60,
-                minutes.abs() % 60
-            );
+            let offset = format!("UTC{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60);
             let zone = asked.runs(|term| matches!(term, Term::Zone(_))).pop();
-            Some(vec![zone.map_or_else(
-                || asked.append(&offset),
-                |zone| asked.replace(zone, &offset),
-            )])
+            Some(vec![
+                zone.map_or_else(|| asked.append(&offset), |zone| asked.replace(zone, &offset)),
+            ])
         }
         Doubt::WhichMeridiem(..) | Doubt::WhichHalfDay => {
-            let markers = if asked.core().is_ascii() {
-                ["am", "pm"]
-            } else {
-                ["오전", "오후"]
-            };
+            let markers = if asked.core().is_ascii() { ["am", "pm"] } else { ["오전", "오후"] };
             Some(time::mark_each(asked, markers[place?]))
         }
         _ => None,
@@ -78,9 +59,8 @@ fn place(reply: &Lexer) -> Option<usize> {
     let text = reply.text();
     let after_politeness = |start| reply.readings(start, |_, token| token.terms.is_empty());
     [FIRST, SECOND].into_iter().position(|words| {
-        let mut ends = after_politeness(0)
-            .into_keys()
-            .filter_map(|start| text.any_word(start, words));
+        let mut ends =
+            after_politeness(0).into_keys().filter_map(|start| text.any_word(start, words));
         ends.any(|end| after_politeness(end).contains_key(&text.len()))
     })
 }
@@ -95,18 +75,13 @@ fn described(choices: [Date; 2], said: &Words, now: &ZonedDateTime) -> Option<Da
         return None;
     }
     let covered = period(said.spelling(said.runs(Term::is_day).pop()?), now).ok();
-    let is_number_or_weekday = Day {
-        of_month: None,
-        weekdays: Weekdays::default(),
-        ..day
-    }
-    .is_empty();
+    let is_number_or_weekday =
+        Day { of_month: None, weekdays: Weekdays::default(), ..day }.is_empty();
     let fits = |date: &Date| match day.from_today {
         // Asked which day "tomorrow" is, someone who says it again means the later one.
         Some(days) => add_days(now.date(), days) == Some(*date),
         None if is_number_or_weekday => {
-            day.of_month
-                .is_none_or(|number| number == i32::from(date.day()))
+            day.of_month.is_none_or(|number| number == i32::from(date.day()))
                 && (day.weekdays.is_empty() || day.weekdays.contains(date.weekday()))
         }
         None => covered

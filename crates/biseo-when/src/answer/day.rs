@@ -34,10 +34,7 @@ pub fn change(
         }
     }
     // The 까지 of "25일까지" is already in the words.
-    let bare = said
-        .runs(Term::is_day)
-        .pop()
-        .filter(|_| phrase.bound.is_some());
+    let bare = said.runs(Term::is_day).pop().filter(|_| phrase.bound.is_some());
     let new = bare.map_or(said.core(), |run| said.spelling(run));
     let narrowed = |run: Run| {
         let old = parse::phrase(&asked.terms(run))?.start.day;
@@ -57,43 +54,15 @@ pub fn change(
 fn within(old: &Day, new: &Day) -> Option<Day> {
     let is_only = |part: Day| *new == part;
     let blank = Day::default();
-    let old_date = Day {
-        weekdays: Weekdays::default(),
-        lean: None,
-        ..*old
-    };
-    let day = if is_only(Day {
-        year: new.year,
-        ..blank
-    }) {
-        Day {
-            year: new.year,
-            ..old_date
-        }
-    } else if is_only(Day {
-        year: new.year,
-        month: new.month,
-        ..blank
-    }) {
-        let year = new
-            .year
-            .or(old.year)
-            .filter(|_| matches!(new.month, Some(Named::Number(_))));
-        Day {
-            year,
-            month: new.month,
-            ..old_date
-        }
-    } else if is_only(Day {
-        weekdays: new.weekdays,
-        ..blank
-    }) {
+    let old_date = Day { weekdays: Weekdays::default(), lean: None, ..*old };
+    let day = if is_only(Day { year: new.year, ..blank }) {
+        Day { year: new.year, ..old_date }
+    } else if is_only(Day { year: new.year, month: new.month, ..blank }) {
+        let year = new.year.or(old.year).filter(|_| matches!(new.month, Some(Named::Number(_))));
+        Day { year, month: new.month, ..old_date }
+    } else if is_only(Day { weekdays: new.weekdays, ..blank }) {
         let is_span = old.week.or(old.nth_week).is_some() || old.week_of || old.days_off.is_some();
-        Day {
-            weekdays: new.weekdays,
-            portion: None,
-            ..Some(*old).filter(|_| is_span)?
-        }
+        Day { weekdays: new.weekdays, portion: None, ..Some(*old).filter(|_| is_span)? }
     } else if new.from_today.or(new.week).is_some()
         || new.holiday.is_some()
         || new.lean.is_some()
@@ -101,10 +70,7 @@ fn within(old: &Day, new: &Day) -> Option<Day> {
     {
         return None;
     } else if let Some(month) = new.month {
-        Day {
-            year: Some(old.year.filter(|_| matches!(month, Named::Number(_)))?),
-            ..*new
-        }
+        Day { year: Some(old.year.filter(|_| matches!(month, Named::Number(_)))?), ..*new }
     } else {
         Day {
             year: old.year,

@@ -31,9 +31,8 @@ pub fn answer(words: &str, reply: &str, now: &ZonedDateTime) -> Option<String> {
         return said.map(|said| said.core().to_owned());
     };
 
-    let chosen = doubt
-        .as_ref()
-        .and_then(|doubt| choice::choose(&asked, doubt, &reply, said.as_ref(), now));
+    let chosen =
+        doubt.as_ref().and_then(|doubt| choice::choose(&asked, doubt, &reply, said.as_ref(), now));
     let mut candidates = match (chosen, &said) {
         (Some(chosen), _) => chosen,
         (None, Some(said)) => merge(&asked, said, doubt.as_ref(), now),
@@ -41,13 +40,11 @@ pub fn answer(words: &str, reply: &str, now: &ZonedDateTime) -> Option<String> {
     };
     candidates.retain(|candidate| parse::words(candidate).is_ok());
     // The words may name two days or two times: the one in doubt is the one whose change helps.
-    let best = candidates
-        .into_iter()
-        .min_by_key(|candidate| match doubt_about(candidate) {
-            next if next == doubt && next.is_some() => 2,
-            None | Some(Doubt::WhichMeridiem(..) | Doubt::WhichHour | Doubt::EitherDay(..)) => 0,
-            Some(_) => 1,
-        });
+    let best = candidates.into_iter().min_by_key(|candidate| match doubt_about(candidate) {
+        next if next == doubt && next.is_some() => 2,
+        None | Some(Doubt::WhichMeridiem(..) | Doubt::WhichHour | Doubt::EitherDay(..)) => 0,
+        Some(_) => 1,
+    });
     let stands_alone = |said: &Words| {
         said.phrase.start.names_day()
             || said.phrase.start.hour.clock.is_some() && !asked.names_day()
@@ -61,10 +58,8 @@ fn fragment<'a>(reply: &'a Lexer) -> Option<&'a str> {
     readings.into_iter().find_map(|mut reading| {
         reading.retain(|token| !token.terms.is_empty());
         let [token] = reading[..] else { return None };
-        let is_fragment = matches!(
-            token.terms[..],
-            [Term::Way(_) | Term::Every(..) | Term::Zone(_)]
-        );
+        let is_fragment =
+            matches!(token.terms[..], [Term::Way(_) | Term::Every(..) | Term::Zone(_)]);
         is_fragment.then(|| reply.text().original(token.letters.clone()))
     })
 }
@@ -91,11 +86,7 @@ fn merge(asked: &Words, said: &Words, doubt: Option<&Doubt>, now: &ZonedDateTime
             (false, false) => format!("{new}시"),
         };
         let is_read = parse::words(&spelled).is_ok_and(|phrase| phrase.start.number.is_none());
-        return if is_read {
-            again(asked.core(), &spelled)
-        } else {
-            Vec::new()
-        };
+        return if is_read { again(asked.core(), &spelled) } else { Vec::new() };
     }
 
     // What made the question goes: the 전에 of "금요일 전에", the 매년 of "매년 추석".
@@ -127,11 +118,9 @@ fn merge(asked: &Words, said: &Words, doubt: Option<&Doubt>, now: &ZonedDateTime
         // "내일 8시" and "내일 저녁" keep the hour.
         (true, true) if point.hour.clock.is_some() || point.day.is_empty() => vec![new.to_owned()],
         _ if !asked.names_day() => vec![asked.replace(0..0, new)],
-        (true, true) => asked
-            .runs(Term::is_day)
-            .into_iter()
-            .map(|run| asked.replace(run, new))
-            .collect(),
+        (true, true) => {
+            asked.runs(Term::is_day).into_iter().map(|run| asked.replace(run, new)).collect()
+        }
         (true, false) => day::change(asked, said, doubt, now),
     }
 }

@@ -43,11 +43,7 @@ fn every_question_ends_in_a_date() {
     for line in files.into_iter().flat_map(str::lines) {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let field = |name: &str| case[name].as_str().unwrap();
-        let now = field("now")
-            .parse::<Timestamp>()
-            .unwrap()
-            .in_tz(field("tz"))
-            .unwrap();
+        let now = field("now").parse::<Timestamp>().unwrap().in_tz(field("tz")).unwrap();
         for language in 0..2 {
             let mut words = field("text").to_owned();
             for _ in 0..2 {
@@ -59,11 +55,7 @@ fn every_question_ends_in_a_date() {
                 words =
                     answer(&words, reply, &now).unwrap_or_else(|| panic!("{words} and {reply}"));
             }
-            assert!(
-                resolve(&words, &now).is_ok(),
-                "{} became {words}",
-                field("text")
-            );
+            assert!(resolve(&words, &now).is_ok(), "{} became {words}", field("text"));
         }
     }
     // All but the two below.
@@ -75,11 +67,9 @@ fn a_move_with_no_direction_and_words_past_the_limit_can_be_answered() {
     let now = "2026-07-08T10:00+09:00[Asia/Seoul]".parse().unwrap();
     let current = resolve("금요일 3시", &now).unwrap();
     let long = "내일 ".repeat(100);
-    for (words, expected) in [
-        ("by an hour", "금요일 4시"),
-        ("30분", "금요일 3시 반"),
-        (&long, "모레 3시"),
-    ] {
+    for (words, expected) in
+        [("by an hour", "금요일 4시"), ("30분", "금요일 3시 반"), (&long, "모레 3시")]
+    {
         let doubt = reschedule(words, &now, &current).unwrap_err().doubt;
         for reply in replies(&doubt) {
             let moved: Resolved =

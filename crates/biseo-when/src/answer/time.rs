@@ -11,11 +11,7 @@ pub fn change(asked: &Words, said: &Words) -> Vec<String> {
         runs = all_times(asked, &runs).into_iter().collect();
     }
     let is_marker_only = hour.clock.is_none() && !hour.all_day && !hour.half_day;
-    let mut candidates = if is_marker_only {
-        mark_each(asked, new)
-    } else {
-        Vec::new()
-    };
+    let mut candidates = if is_marker_only { mark_each(asked, new) } else { Vec::new() };
     for run in runs {
         // "내일 오후" and "3시", or "저녁 8시" and "9시": the old marker stays if the reply has none.
         if hour.clock.is_some() && !hour.is_marked() {
@@ -40,12 +36,9 @@ pub fn change(asked: &Words, said: &Words) -> Vec<String> {
     }
     // ISO 8601 has its day and its time in one token.
     let day = asked.phrase.start.day;
-    if let (Some(Named::Number(year)), Some(Named::Number(month)), Some(number), false) = (
-        day.year,
-        day.month,
-        day.of_month,
-        day.lunar || is_marker_only,
-    ) {
+    if let (Some(Named::Number(year)), Some(Named::Number(month)), Some(number), false) =
+        (day.year, day.month, day.of_month, day.lunar || is_marker_only)
+    {
         candidates.extend(
             solar(year, month, number)
                 .filter(|_| asked.runs(|term| matches!(term, Term::Clock(_))).is_empty())
@@ -58,17 +51,9 @@ pub fn change(asked: &Words, said: &Words) -> Vec<String> {
 /// The words with a marker such as 저녁 or "pm" beside each of their times in turn.
 pub fn mark_each(asked: &Words, marker: &str) -> Vec<String> {
     let place = |run: Run| {
-        if marker.is_ascii() {
-            run.end..run.end
-        } else {
-            run.start..run.start
-        }
+        if marker.is_ascii() { run.end..run.end } else { run.start..run.start }
     };
-    asked
-        .runs(Term::is_time)
-        .into_iter()
-        .map(|run| asked.replace(place(run), marker))
-        .collect()
+    asked.runs(Term::is_time).into_iter().map(|run| asked.replace(place(run), marker)).collect()
 }
 
 /// From the first time to the last, with the words that make them a range.

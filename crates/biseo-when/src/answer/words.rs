@@ -20,11 +20,7 @@ impl<'a> Words<'a> {
     pub fn new(lexer: &'a Lexer<'a>) -> Option<Self> {
         let (mut tokens, phrase) = parse::whole(lexer).ok()?;
         tokens.retain(|token| !token.terms.is_empty());
-        Some(Self {
-            lexer,
-            tokens,
-            phrase,
-        })
+        Some(Self { lexer, tokens, phrase })
     }
 
     pub fn all(&self) -> Run {
@@ -33,10 +29,9 @@ impl<'a> Words<'a> {
 
     pub fn spelling(&self, run: Run) -> &'a str {
         match &self.tokens[run] {
-            all @ [first, ..] => self
-                .lexer
-                .text()
-                .original(first.letters.start..all[all.len() - 1].letters.end),
+            all @ [first, ..] => {
+                self.lexer.text().original(first.letters.start..all[all.len() - 1].letters.end)
+            }
             [] => "",
         }
     }
@@ -76,16 +71,8 @@ impl<'a> Words<'a> {
 
     /// The words with `new` in place of a run, which may be empty.
     pub fn replace(&self, run: Run, new: &str) -> String {
-        let parts = [
-            self.spelling(0..run.start),
-            new,
-            self.spelling(run.end..self.tokens.len()),
-        ];
-        parts
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ")
+        let parts = [self.spelling(0..run.start), new, self.spelling(run.end..self.tokens.len())];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
     pub fn append(&self, new: &str) -> String {
@@ -104,11 +91,7 @@ impl<'a> Words<'a> {
         };
         let with_time = |run: Run| {
             new(run.clone())
-                + &self
-                    .terms(run)
-                    .into_iter()
-                    .filter_map(spell_time)
-                    .collect::<String>()
+                + &self.terms(run).into_iter().filter_map(spell_time).collect::<String>()
         };
         self.runs(Term::is_day)
             .into_iter()

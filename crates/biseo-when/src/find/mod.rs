@@ -33,8 +33,7 @@ pub fn find(sentence: &str) -> Vec<Range<usize>> {
         is_moving |= text.any_word(at, MOVING).is_some();
         // The "at 12" of "at 12:30" gives way to the phrase that goes further.
         let is_outrun = |end| {
-            text.any_word(at, PREPOSITIONS)
-                .and_then(|next| longest(&lexer, next, is_moving))
+            text.any_word(at, PREPOSITIONS).and_then(|next| longest(&lexer, next, is_moving))
                 > Some(end)
         };
         match longest(&lexer, at, is_moving).filter(|&end| !is_outrun(end)) {
@@ -45,10 +44,7 @@ pub fn find(sentence: &str) -> Vec<Range<usize>> {
             None => at += 1,
         }
     }
-    qualifiers::widen(text, found)
-        .into_iter()
-        .map(|letters| text.bytes(letters))
-        .collect()
+    qualifiers::widen(text, found).into_iter().map(|letters| text.bytes(letters)).collect()
 }
 
 /// Where the longest phrase that starts at `start` ends.
@@ -76,18 +72,12 @@ fn longest(lexer: &Lexer, start: usize, is_moving: bool) -> Option<usize> {
     };
     let readings = lexer.readings(start, may_follow);
 
-    let (end, _) = readings
-        .into_iter()
-        .rfind(|(_, readings)| readings.iter().any(is_phrase))?;
+    let (end, _) = readings.into_iter().rfind(|(_, readings)| readings.iter().any(is_phrase))?;
     let opens_bracket = (start..end)
         .filter_map(|at| text.get(at))
         .rfind(|c| "()[]".contains(*c))
         .is_some_and(|c| "([".contains(c));
-    Some(
-        text.any_word(end, ")|]")
-            .filter(|_| opens_bracket)
-            .unwrap_or(end),
-    )
+    Some(text.any_word(end, ")|]").filter(|_| opens_bracket).unwrap_or(end))
 }
 
 /// Where the phrase starts without an "at" or "on" that adds nothing. "At 3" needs its "at".

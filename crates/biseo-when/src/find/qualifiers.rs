@@ -65,10 +65,7 @@ fn compete(text: &Text, first: &Range<usize>, second: &Range<usize>) -> bool {
         let start = parse::words(text.original(letters.clone()))
             .map(|phrase| phrase.start)
             .unwrap_or_default();
-        (
-            start.day.is_exact() && start.day.holiday.is_none(),
-            start.hour.clock.is_some(),
-        )
+        (start.day.is_exact() && start.day.holiday.is_none(), start.hour.clock.is_some())
     };
     let (first, second) = (kinds(first), kinds(second));
     first.0 && second.0 && !first.1 || first.1 && second == (false, true)
@@ -83,9 +80,7 @@ fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
         })
     });
     let start = phrase.start - stutters.count();
-    let qualifier = text
-        .any_word_before(start, VAGUE)
-        .or(text.any_word_before(start, NEGATING));
+    let qualifier = text.any_word_before(start, VAGUE).or(text.any_word_before(start, NEGATING));
     // The 담 of 상담 is not one, nor the 그 of "그 3시 회의".
     let qualifies = |&at: &usize| {
         !text.splits(at, is_hangul)
@@ -105,11 +100,7 @@ fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
     let follows_noun = text
         .get(start.wrapping_sub(1))
         .is_some_and(|c| is_hangul(c) && !"은는이가을를에서랑와과도만로고면".contains(c));
-    if follows_noun && counts_from_event(text, phrase) {
-        word_before(start)
-    } else {
-        start
-    }
+    if follows_noun && counts_from_event(text, phrase) { word_before(start) } else { start }
 }
 
 fn counts_from_event(text: &Text, phrase: &Range<usize>) -> bool {
@@ -125,19 +116,12 @@ fn counts_from_event(text: &Text, phrase: &Range<usize>) -> bool {
 }
 
 fn qualified_end(text: &Text, phrase: &Range<usize>) -> usize {
-    if let Some(end) = text
-        .any_word(phrase.end, EXCLUDING)
-        .or(text.any_word(phrase.end, FOREIGN))
-    {
+    if let Some(end) = text.any_word(phrase.end, EXCLUDING).or(text.any_word(phrase.end, FOREIGN)) {
         return end;
     }
     // The 27 of "7/14/27".
-    if text
-        .attached(phrase.end)
-        .is_some_and(|c| "/.:-".contains(c))
-        && text
-            .attached(phrase.end + 1)
-            .is_some_and(|c| c.is_ascii_digit())
+    if text.attached(phrase.end).is_some_and(|c| "/.:-".contains(c))
+        && text.attached(phrase.end + 1).is_some_and(|c| c.is_ascii_digit())
     {
         return (phrase.end + 1..phrase.end + REACH)
             .find(|&at| text.attached(at).is_none_or(|c| !c.is_ascii_digit()))
@@ -146,15 +130,11 @@ fn qualified_end(text: &Text, phrase: &Range<usize>) -> usize {
     // "Friday after the meeting" is still Friday; "the Friday after the meeting" is not.
     let is_picked = text.any_word_before(phrase.start, "the").is_some();
     let related = text.any_word(phrase.end, RELATING).filter(|_| is_picked);
-    let open_shift = text
-        .any_word_before(phrase.end, "before|after")
-        .map(|_| phrase.end);
+    let open_shift = text.any_word_before(phrase.end, "before|after").map(|_| phrase.end);
     let Some(end) = related.or(open_shift) else {
         return phrase.end;
     };
-    let event = text
-        .any_word(end, "the|my|our|his|her|their")
-        .unwrap_or(end);
+    let event = text.any_word(end, "the|my|our|his|her|their").unwrap_or(end);
     if text.get(event).is_some_and(char::is_alphanumeric) {
         text.word_around(event, REACH).end
     } else {

@@ -23,11 +23,7 @@ pub fn has(token: &Token, is_kind: impl Fn(&Term) -> bool) -> bool {
 }
 
 pub fn is_english(text: &Text, token: &Token) -> bool {
-    token
-        .letters
-        .clone()
-        .filter_map(|at| text.get(at))
-        .any(is_latin)
+    token.letters.clone().filter_map(|at| text.get(at)).any(is_latin)
 }
 
 pub fn is_one_of(text: &Text, token: &Token, words: &str) -> bool {
@@ -39,9 +35,7 @@ pub fn is_one_of(text: &Text, token: &Token, words: &str) -> bool {
 /// 오일, 이월 and 사시 are words, though they spell numbers.
 pub fn is_homonym(token: &Token) -> bool {
     token.letters.len() <= 2
-        && token
-            .numeral
-            .is_some_and(|numeral| numeral.script == Script::Sino && numeral.value < 10)
+        && token.numeral.is_some_and(|numeral| numeral.script == Script::Sino && numeral.value < 10)
 }
 
 pub fn is_short_weekday(token: &Token) -> bool {
@@ -49,10 +43,7 @@ pub fn is_short_weekday(token: &Token) -> bool {
 }
 
 pub fn is_link(token: &Token) -> bool {
-    matches!(
-        token.terms[..],
-        [Term::To | Term::Dash | Term::Till | Term::Since | Term::And]
-    )
+    matches!(token.terms[..], [Term::To | Term::Dash | Term::Till | Term::Since | Term::And])
 }
 
 pub fn is_amount(token: &Token) -> bool {
@@ -79,9 +70,7 @@ pub fn may_start(text: &Text, token: &Token) -> bool {
         && (before.is_ascii_alphanumeric()
             || "#$₩_".contains(before)
             || ".:/-".contains(before)
-                && text
-                    .attached_before(start - 1)
-                    .is_some_and(|c| c.is_ascii_digit()));
+                && text.attached_before(start - 1).is_some_and(|c| c.is_ascii_digit()));
     let is_serial = before == '제' && text.get(start).is_some_and(|c| c.is_ascii_digit());
     !continues_code && !is_serial && fits_anywhere(text, &[], token)
 }
@@ -96,33 +85,22 @@ pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
         || is_one_of(text, last, "?|!|\"|을|를|요|줘")
         || is_one_of(text, last, "로|으로")
             && !before.iter().any(|token| {
-                has(token, |term| {
-                    matches!(term, Term::Every(..) | Term::Zone(_) | Term::Lunar)
-                })
+                has(token, |term| matches!(term, Term::Every(..) | Term::Zone(_) | Term::Lunar))
             })
         || is_short_bound(last) && token.terms != [Term::Until];
     let is_doubtful = |token: &&&Token| token.strength != Strength::Sure || is_homonym(token);
-    let doubtful = before
-        .iter()
-        .rev()
-        .take_while(is_doubtful)
-        .filter(|token| !token.terms.is_empty())
-        .count();
+    let doubtful =
+        before.iter().rev().take_while(is_doubtful).filter(|token| !token.terms.is_empty()).count();
     !ends_phrase && doubtful < MAX_DOUBTFUL && fits_anywhere(text, before, token)
 }
 
 /// The tokens that need a certain kind of word before them.
 fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
-    let after_hour = before.last().is_some_and(|last| {
-        has(last, |term| {
-            matches!(term, Term::Clock(_) | Term::Number(_))
-        })
-    });
+    let after_hour = before
+        .last()
+        .is_some_and(|last| has(last, |term| matches!(term, Term::Clock(_) | Term::Number(_))));
     let this_end = before.iter().rev().take_while(|token| {
-        !is_link(token)
-            && !has(token, |term| {
-                matches!(term, Term::Till | Term::From | Term::Until)
-            })
+        !is_link(token) && !has(token, |term| matches!(term, Term::Till | Term::From | Term::Until))
     });
     let names_day_already = this_end.clone().any(|token| {
         has(token, |term| {
@@ -134,9 +112,7 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
     }) && !before
         .iter()
         .any(|token| has(token, |term| matches!(term, Term::Every(..))))
-        && !before
-            .last()
-            .is_some_and(|last| is_one_of(text, last, "on"));
+        && !before.last().is_some_and(|last| is_one_of(text, last, "on"));
     let last_letter = token.letters.end - 1;
     match token.terms[..] {
         // "3 a meeting", "Friday am I free".
@@ -146,27 +122,19 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
         [Term::Meridiem(_)] if is_english(text, token) => after_hour,
         // In Korea, "3시 PT" is a session at the gym.
         [Term::Zone(_)] if token.letters.len() <= 2 => {
-            !before.is_empty()
-                && text
-                    .get(token.letters.start - 1)
-                    .is_some_and(|c| !is_hangul(c))
+            !before.is_empty() && text.get(token.letters.start - 1).is_some_and(|c| !is_hangul(c))
         }
-        [Term::Part(Part::Lunch)] if is_one_of(text, token, "lunch") => before
-            .last()
-            .is_some_and(|last| is_one_of(text, last, "at|before|after|around")),
+        [Term::Part(Part::Lunch)] if is_one_of(text, token, "lunch") => {
+            before.last().is_some_and(|last| is_one_of(text, last, "at|before|after|around"))
+        }
         // "저녁 약속" is what happens, and so is the 저녁 of "7시에 저녁".
         [Term::Part(_)] if !is_english(text, token) => {
-            let is_meal = text
-                .any_word(token.letters.end, "약속|식사|먹|밥|메뉴|값")
-                .is_some();
-            let hour_is_said = this_end
-                .clone()
-                .any(|token| has(token, |term| matches!(term, Term::Clock(_))));
+            let is_meal = text.any_word(token.letters.end, "약속|식사|먹|밥|메뉴|값").is_some();
+            let hour_is_said =
+                this_end.clone().any(|token| has(token, |term| matches!(term, Term::Clock(_))));
             !is_meal
                 && !hour_is_said
-                && !before
-                    .last()
-                    .is_some_and(|last| is_one_of(text, last, "에"))
+                && !before.last().is_some_and(|last| is_one_of(text, last, "에"))
         }
         [Term::Day(32..)] => false,
         // "금요일 추석 선물" and "내일 7월 결산": these belong to the title.
@@ -187,9 +155,7 @@ pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
         return false;
     };
     let end = last.letters.end;
-    let previous = before
-        .iter()
-        .rfind(|token| token.strength != Strength::Glue);
+    let previous = before.iter().rfind(|token| token.strength != Strength::Glue);
     let follows = |is_kind: fn(&Term) -> bool| previous.is_some_and(|token| has(token, is_kind));
     let is_whole = match last.terms[..] {
         [] | [Term::Dash] => false,
@@ -220,9 +186,7 @@ pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
         }
         // "금요일 하루 미뤄" says what moves, and then how far.
         _ if (is_amount(last) || text.get(end - 1) == Some('분'))
-            && text
-                .any_word(end, "미뤄|늦춰|당겨|앞당겨|뒤로|앞으로")
-                .is_some() =>
+            && text.any_word(end, "미뤄|늦춰|당겨|앞당겨|뒤로|앞으로").is_some() =>
         {
             false
         }
@@ -230,9 +194,7 @@ pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
             if !is_english(text, last)
                 && (last.letters.len() > 1 || text.any_word(end, "로|으로").is_some()) =>
         {
-            !before
-                .iter()
-                .any(|token| has(token, |term| term.is_day() || term.is_time()))
+            !before.iter().any(|token| has(token, |term| term.is_day() || term.is_time()))
         }
         // "The weekly meeting", "the 3rd floor".
         [Term::Every(..) | Term::Day(_) | Term::NthDay(_)]
@@ -263,9 +225,7 @@ fn ends_word(text: &Text, reading: &[&Token]) -> bool {
     let last = reading[reading.len() - 1];
     let end = last.letters.end;
     if !text.splits(end, is_hangul) {
-        return text
-            .attached(end)
-            .is_none_or(|c| !c.is_ascii_digit() || !is_english(text, last));
+        return text.attached(end).is_none_or(|c| !c.is_ascii_digit() || !is_english(text, last));
     }
     // 내일정기회의 is 내일 and 정기회의.
     if text.any_word(end - 1, ORDINARY).is_some()
@@ -274,10 +234,8 @@ fn ends_word(text: &Text, reading: &[&Token]) -> bool {
         return false;
     }
     let is_one_syllable = last.letters.len() == 1 || text.attached(end - 1).is_none();
-    let is_spelled = last
-        .numeral
-        .is_some_and(|numeral| numeral.script != Script::Digits)
-        && reading.len() == 1;
+    let is_spelled =
+        last.numeral.is_some_and(|numeral| numeral.script != Script::Digits) && reading.len() == 1;
     let ends_amount =
         matches!(reading, [.., amount, _] if is_amount(amount) && text.attached(end - 1).is_some());
     text.any_word(end, PARTICLES).is_some() || ends_amount || !is_one_syllable && !is_spelled

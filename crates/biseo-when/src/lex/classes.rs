@@ -25,14 +25,7 @@ pub struct Word {
 }
 
 /// The units that `<unit>` counts from 0.
-const UNITS: [Unit; 6] = [
-    Unit::Minute,
-    Unit::Hour,
-    Unit::Day,
-    Unit::Week,
-    Unit::Month,
-    Unit::Year,
-];
+const UNITS: [Unit; 6] = [Unit::Minute, Unit::Hour, Unit::Day, Unit::Week, Unit::Month, Unit::Year];
 
 pub fn unit(index: i32) -> Unit {
     UNITS[index as usize]
@@ -41,16 +34,8 @@ pub fn unit(index: i32) -> Unit {
 impl Class {
     /// Panics on a name that is not listed, which any test of the lexicon shows.
     pub fn named(name: &str) -> Self {
-        let number = |scripts, digits| Self::Number {
-            scripts,
-            digits,
-            tells_padding: false,
-        };
-        let hour = |scripts| Self::Number {
-            scripts,
-            digits: 1..=2,
-            tells_padding: true,
-        };
+        let number = |scripts, digits| Self::Number { scripts, digits, tells_padding: false };
+        let hour = |scripts| Self::Number { scripts, digits: 1..=2, tells_padding: true };
         let from =
             |first: i32, words: &'static str| Self::numbered(first, words.split_whitespace());
         match name {
@@ -99,10 +84,9 @@ impl Class {
                 "monday tuesday|tue|tues wednesday|weds thursday|thu|thur|thurs friday|fri saturday sunday",
             ),
             "short-weekday" => from(0, "mon tue wed thu fri sat sun"),
-            "weekdays" => from(
-                0,
-                "mondays tuesdays wednesdays thursdays fridays saturdays sundays",
-            ),
+            "weekdays" => {
+                from(0, "mondays tuesdays wednesdays thursdays fridays saturdays sundays")
+            }
             "month" => from(
                 1,
                 "january|jan february|feb march|mar april|apr may june|jun july|jul \
@@ -118,10 +102,7 @@ impl Class {
 
     fn numbered(first: i32, choices: impl Iterator<Item = &'static str>) -> Self {
         Self::Words(
-            (first..)
-                .zip(choices)
-                .flat_map(|(n, choices)| words(choices, Some(n)))
-                .collect(),
+            (first..).zip(choices).flat_map(|(n, choices)| words(choices, Some(n))).collect(),
         )
     }
 
@@ -134,11 +115,7 @@ impl Class {
 }
 
 fn words(choices: &'static str, value: Option<i32>) -> impl Iterator<Item = Word> {
-    choices.split('|').filter_map(move |spelling| {
-        Some(Word {
-            first: spelling.chars().next()?,
-            spelling,
-            value,
-        })
-    })
+    choices
+        .split('|')
+        .filter_map(move |spelling| Some(Word { first: spelling.chars().next()?, spelling, value }))
 }

@@ -9,10 +9,7 @@ use super::term::{
 use crate::holidays;
 
 pub fn lexicon() -> Vec<Rule> {
-    [days(), times(), amounts(), repeats(), links()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [days(), times(), amounts(), repeats(), links()].into_iter().flatten().collect()
 }
 
 fn days() -> Vec<Rule> {

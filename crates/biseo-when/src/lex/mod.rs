@@ -62,10 +62,7 @@ pub struct Token {
 pub type Reading<'t> = Vec<&'t Token>;
 
 pub fn terms(reading: &[&Token]) -> Vec<Term> {
-    reading
-        .iter()
-        .flat_map(|token| token.terms.iter().copied())
-        .collect()
+    reading.iter().flat_map(|token| token.terms.iter().copied()).collect()
 }
 
 pub struct Lexer<'a> {
@@ -77,19 +74,9 @@ pub struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a str, mode: Mode) -> Self {
         let text = Text::new(source);
-        let numerals = (0..text.len())
-            .map(|at| numerals::numerals(&text, at))
-            .collect();
+        let numerals = (0..text.len()).map(|at| numerals::numerals(&text, at)).collect();
         let tokens = (0..text.len()).map(|_| OnceCell::new()).collect();
-        Self {
-            input: Input {
-                text,
-                numerals,
-                any_spacing: mode != Mode::Sentence,
-            },
-            mode,
-            tokens,
-        }
+        Self { input: Input { text, numerals, any_spacing: mode != Mode::Sentence }, mode, tokens }
     }
 
     pub fn text(&self) -> &Text<'a> {
@@ -98,9 +85,7 @@ impl<'a> Lexer<'a> {
 
     /// Every token that starts at `at`.
     pub fn tokens(&self, at: usize) -> &[Token] {
-        self.tokens
-            .get(at)
-            .map_or(&[], |cell| cell.get_or_init(|| self.scan(at)))
+        self.tokens.get(at).map_or(&[], |cell| cell.get_or_init(|| self.scan(at)))
     }
 
     fn scan(&self, at: usize) -> Vec<Token> {
@@ -113,31 +98,14 @@ impl<'a> Lexer<'a> {
             .iter()
             .filter(|rule| rule.strength != Strength::Chat || self.mode == Mode::Reply)
         {
-            self.input.extend(
-                &rule.elements,
-                Match {
-                    end: at,
-                    ..Match::default()
-                },
-                &mut matches,
-            );
-            for Match {
-                end,
-                captures,
-                numeral,
-            } in matches.drain(..)
-            {
+            self.input.extend(&rule.elements, Match { end: at, ..Match::default() }, &mut matches);
+            for Match { end, captures, numeral } in matches.drain(..) {
                 let Some(terms) = (rule.build)(&captures) else {
                     continue;
                 };
                 let cost = TOKEN_COST + rule.penalty;
-                let token = Token {
-                    letters: at..end,
-                    terms,
-                    strength: rule.strength,
-                    numeral,
-                    cost,
-                };
+                let token =
+                    Token { letters: at..end, terms, strength: rule.strength, numeral, cost };
                 match tokens
                     .iter_mut()
                     .find(|old| old.letters == token.letters && old.terms == token.terms)
@@ -150,17 +118,13 @@ impl<'a> Lexer<'a> {
         }
         // The 3 of 3일 is not an hour before a Sunday.
         let has_unit = |token: &Token| {
-            self.text()
-                .get(token.letters.end)
-                .is_some_and(|c| "년월일주달시분".contains(c))
+            self.text().get(token.letters.end).is_some_and(|c| "년월일주달시분".contains(c))
         };
         tokens.retain(|token| !(matches!(token.terms[..], [Term::Number(_)]) && has_unit(token)));
         // 내일 is never 내 and 일, nor 금요일 a Friday and a Sunday.
         let is_word = |token: &Token| token.strength == Strength::Sure && token.numeral.is_none();
         if self.text().get(at).is_some_and(is_hangul)
-            && tokens
-                .iter()
-                .any(|token| is_word(token) && token.letters.len() > 1)
+            && tokens.iter().any(|token| is_word(token) && token.letters.len() > 1)
         {
             tokens.retain(|token| is_word(token) || token.letters.len() > 1);
         }

@@ -24,17 +24,8 @@ pub struct Numeral {
 const MAX_DIGITS: usize = 9;
 
 const SINO_ONES: [&str; 9] = ["일", "이", "삼", "사", "오", "육", "칠", "팔", "구"];
-const NATIVE_ONES: [&str; 9] = [
-    "한",
-    "두",
-    "세|석",
-    "네|넉",
-    "다섯",
-    "여섯",
-    "일곱",
-    "여덟|여덜",
-    "아홉",
-];
+const NATIVE_ONES: [&str; 9] =
+    ["한", "두", "세|석", "네|넉", "다섯", "여섯", "일곱", "여덟|여덜", "아홉"];
 const NATIVE_TENS: [&str; 5] = ["열", "스물|스무", "서른", "마흔", "쉰"];
 const ENGLISH_SMALL: &str = "one two three four five six seven eight nine ten eleven twelve \
     thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
@@ -85,10 +76,7 @@ fn numbered<'w>(
     words: impl IntoIterator<Item = &'w str>,
 ) -> Option<(i32, usize)> {
     (1..).zip(words).find_map(|(value, word)| {
-        Some((
-            value,
-            word.split('|').find_map(|word| text.word(at, word, true))?,
-        ))
+        Some((value, word.split('|').find_map(|word| text.word(at, word, true))?))
     })
 }
 
@@ -125,10 +113,7 @@ fn english(text: &Text, mut at: usize, add: &mut Add) {
     } else if let Some((index, end)) = numbered(text, at, ["twentieth", "thirtieth"]) {
         add((index + 1) * 10, Script::Ordinal, end);
     }
-    for (words, script) in [
-        (ENGLISH_SMALL, Script::English),
-        (ORDINAL_SMALL, Script::Ordinal),
-    ] {
+    for (words, script) in [(ENGLISH_SMALL, Script::English), (ORDINAL_SMALL, Script::Ordinal)] {
         if let Some((ones, end)) = numbered(text, at, words.split(' '))
             && (tens == 0 || ones < 10)
         {

@@ -56,17 +56,11 @@ impl Element {
     pub fn new(notation: &'static str) -> Self {
         let bare = notation.strip_suffix('?').filter(|bare| !bare.is_empty());
         let name = bare.unwrap_or(notation);
-        let class = match name
-            .strip_prefix('<')
-            .and_then(|name| name.strip_suffix('>'))
-        {
+        let class = match name.strip_prefix('<').and_then(|name| name.strip_suffix('>')) {
             Some(name) => Class::named(name),
             None => Class::literals(name),
         };
-        Self {
-            class,
-            optional: bare.is_some(),
-        }
+        Self { class, optional: bare.is_some() }
     }
 }
 
@@ -96,15 +90,7 @@ impl Input<'_> {
         let mut go_on = |end: usize, captures: &[i32], numeral: Option<Numeral>| {
             let captures = [&so_far.captures, captures].concat();
             let numeral = so_far.numeral.or(numeral);
-            self.extend(
-                rest,
-                Match {
-                    end,
-                    captures,
-                    numeral,
-                },
-                found,
-            );
+            self.extend(rest, Match { end, captures, numeral }, found);
         };
         match &element.class {
             Class::Words(words) => {
@@ -115,11 +101,7 @@ impl Input<'_> {
                     }
                 }
             }
-            Class::Number {
-                scripts,
-                digits,
-                tells_padding,
-            } => {
+            Class::Number { scripts, digits, tells_padding } => {
                 for numeral in self.numerals.get(at).into_iter().flatten() {
                     let length = numeral.end - at;
                     let fits = match numeral.script {

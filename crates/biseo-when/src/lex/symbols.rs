@@ -6,10 +6,7 @@ use super::term::{self, Unit};
 use crate::{holidays, zones};
 
 fn offset(sign: i32, hours: i32, minutes: i32) -> Term {
-    Zone(term::Zone {
-        region: None,
-        offset: Some(sign * (hours * 60 + minutes)),
-    })
+    Zone(term::Zone { region: None, offset: Some(sign * (hours * 60 + minutes)) })
 }
 
 fn is_offset(hours: i32, minutes: i32) -> bool {

@@ -113,18 +113,11 @@ impl Term {
     /// Whether it helps to name a time of day.
     pub fn is_time(self) -> bool {
         use Term::*;
-        matches!(
-            self,
-            Clock(_) | Part(_) | Meridiem(_) | Zone(_) | HalfDay | AllDay | Number(_)
-        )
+        matches!(self, Clock(_) | Part(_) | Meridiem(_) | Zone(_) | HalfDay | AllDay | Number(_))
     }
 
     pub fn clock(hour: i32, padded: i32, minute: i32) -> Self {
-        Self::Clock(Clock {
-            hour,
-            minute,
-            is_24h: padded != 0,
-        })
+        Self::Clock(Clock { hour, minute, is_24h: padded != 0 })
     }
 
     pub fn amount(count: i32, unit: Unit) -> Self {
@@ -250,30 +243,12 @@ impl Amount {
     pub fn of(count: i32, unit: Unit) -> Self {
         let none = Self::default();
         match unit {
-            Unit::Minute => Self {
-                minutes: count,
-                ..none
-            },
-            Unit::Hour => Self {
-                minutes: count * 60,
-                ..none
-            },
-            Unit::Day => Self {
-                days: count,
-                ..none
-            },
-            Unit::Week => Self {
-                weeks: count,
-                ..none
-            },
-            Unit::Month => Self {
-                months: count,
-                ..none
-            },
-            Unit::Year => Self {
-                years: count,
-                ..none
-            },
+            Unit::Minute => Self { minutes: count, ..none },
+            Unit::Hour => Self { minutes: count * 60, ..none },
+            Unit::Day => Self { days: count, ..none },
+            Unit::Week => Self { weeks: count, ..none },
+            Unit::Month => Self { months: count, ..none },
+            Unit::Year => Self { years: count, ..none },
         }
     }
 

@@ -27,17 +27,9 @@ impl<'a> Text<'a> {
         while let Some((start, _)) = chars.next() {
             while chars.next_if(|&(_, c)| continues_letter(c)).is_some() {}
             let end = chars.peek().map_or(source.len(), |&(end, _)| end);
-            for value in source[start..end]
-                .nfkc()
-                .flat_map(char::to_lowercase)
-                .map(fold)
-            {
+            for value in source[start..end].nfkc().flat_map(char::to_lowercase).map(fold) {
                 if value != ' ' {
-                    letters.push(Letter {
-                        value,
-                        bytes: start..end,
-                        follows_space,
-                    });
+                    letters.push(Letter { value, bytes: start..end, follows_space });
                 }
                 follows_space = value == ' ';
             }
@@ -55,10 +47,7 @@ impl<'a> Text<'a> {
 
     /// The letter at `at`, if no space parts it from the one before.
     pub fn attached(&self, at: usize) -> Option<char> {
-        self.letters
-            .get(at)
-            .filter(|letter| !letter.follows_space)
-            .map(|letter| letter.value)
+        self.letters.get(at).filter(|letter| !letter.follows_space).map(|letter| letter.value)
     }
 
     /// The letter before `at`, if no space parts the two.
@@ -83,10 +72,7 @@ impl<'a> Text<'a> {
                 may_space = true;
                 continue;
             }
-            let letter = self
-                .letters
-                .get(end)
-                .filter(|letter| letter.value == expected)?;
+            let letter = self.letters.get(end).filter(|letter| letter.value == expected)?;
             if letter.follows_space && !may_space && !(any_spacing && is_hangul(expected)) {
                 return None;
             }
@@ -97,10 +83,7 @@ impl<'a> Text<'a> {
 
     /// Where the longest of the `|`-separated `words` that stands at `at` ends.
     pub fn any_word(&self, at: usize, words: &str) -> Option<usize> {
-        words
-            .split('|')
-            .filter_map(|word| self.word(at, word, false))
-            .max()
+        words.split('|').filter_map(|word| self.word(at, word, false)).max()
     }
 
     /// Where the longest of the `|`-separated `words` that ends at `end` starts.

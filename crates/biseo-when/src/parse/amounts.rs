@@ -32,12 +32,9 @@ pub fn join(terms: &[Term]) -> Vec<Term> {
             [Amount(a), Bound(B::OnOrAfter)] => (2, vec![Later(a)]),
             [Amount(a), Bound(B::OnOrBefore)] => (2, vec![Later(a.signed(-1))]),
             // "Book it for two days before Christmas."
-            [
-                For,
-                Amount(_),
-                Bound(B::Before | B::After) | Way(_) | WayFromNow(_),
-                ..,
-            ] => (1, vec![]),
+            [For, Amount(_), Bound(B::Before | B::After) | Way(_) | WayFromNow(_), ..] => {
+                (1, vec![])
+            }
             [For, Amount(a), ..] | [Amount(a), During, ..] => (2, vec![Length(a)]),
             [Amount(a), Bound(B::After) | From, _, ..] => (2, vec![Shift(a)]),
             [Amount(a), Bound(B::Before), _, ..] => (2, vec![Shift(a.signed(-1))]),
@@ -84,7 +81,5 @@ fn units(amount: crate::lex::term::Amount) -> Vec<usize> {
         amount.minutes / 60,
         amount.minutes % 60,
     ];
-    (0..counts.len())
-        .filter(|&unit| counts[unit] != 0)
-        .collect()
+    (0..counts.len()).filter(|&unit| counts[unit] != 0).collect()
 }

@@ -32,26 +32,18 @@ pub fn lexer(words: &str, mode: Mode) -> Result<Lexer<'_>, Doubt> {
 /// The simplest reading that covers all of the text and makes a phrase.
 pub fn whole<'t>(lexer: &'t Lexer) -> Result<(Reading<'t>, Phrase), Doubt> {
     let text = lexer.text();
-    let (reached, readings) = lexer
-        .readings(0, |_, _| true)
-        .pop_last()
-        .unwrap_or_default();
+    let (reached, readings) = lexer.readings(0, |_, _| true).pop_last().unwrap_or_default();
     if reached < text.len() && !lexer.tokens(reached).is_empty() {
         return Err(Doubt::Tangled);
     }
     if reached < text.len() {
         return Err(Doubt::Unknown(
-            text.original(text.word_around(reached, QUOTED_LETTERS))
-                .to_owned(),
+            text.original(text.word_around(reached, QUOTED_LETTERS)).to_owned(),
         ));
     }
     let parsed =
         |reading: Reading<'t>| phrase(&lex::terms(&reading)).map(|phrase| (reading, phrase));
-    let doubt = if reached == 0 {
-        Doubt::NoDate
-    } else {
-        Doubt::Tangled
-    };
+    let doubt = if reached == 0 { Doubt::NoDate } else { Doubt::Tangled };
     readings.into_iter().find_map(parsed).ok_or(doubt)
 }
 

@@ -25,12 +25,7 @@ pub fn point(terms: &[Term]) -> Option<Point> {
         let lists_weekdays = index > 0
             && matches!(
                 terms[index - 1..],
-                [
-                    Term::Weekday(_),
-                    Term::And | Term::Slash,
-                    Term::Weekday(_),
-                    ..
-                ]
+                [Term::Weekday(_), Term::And | Term::Slash, Term::Weekday(_), ..]
             );
         if !lists_weekdays {
             add(&mut point, term)?;
@@ -112,11 +107,7 @@ fn narrow_lead(point: &mut Point) -> Option<()> {
 /// Whether the resolver reads every slot that is filled. Nothing said may be dropped.
 fn fits_together(day: &Day) -> bool {
     let count = |slots: &[bool]| slots.iter().filter(|&&is_filled| is_filled).count();
-    let year_parts = count(&[
-        day.half_year.is_some(),
-        day.quarter.is_some(),
-        day.month.is_some(),
-    ]);
+    let year_parts = count(&[day.half_year.is_some(), day.quarter.is_some(), day.month.is_some()]);
     let counts =
         count(&[day.nth, day.nth_day, day.nth_week, day.of_month].map(|slot| slot.is_some()));
     let is_numbered = day.of_month.is_some();
@@ -147,11 +138,9 @@ fn fits_together(day: &Day) -> bool {
     year_parts <= 1
         && counts <= 1
         && portion_fits(day)
-        && [
-            year, number, week, week_of, from_today, nth, lunar, lean, holiday,
-        ]
-        .into_iter()
-        .all(|fits| fits)
+        && [year, number, week, week_of, from_today, nth, lunar, lean, holiday]
+            .into_iter()
+            .all(|fits| fits)
 }
 
 fn portion_fits(day: &Day) -> bool {
@@ -188,11 +177,8 @@ fn is_whole(point: &Point) -> bool {
     !(shifts_a_span
         || is_moment
             && (!hour.is_empty()
-                || !Day {
-                    from_today: day.from_today.filter(|&days| days != 0),
-                    ..*day
-                }
-                .is_empty())
+                || !Day { from_today: day.from_today.filter(|&days| days != 0), ..*day }
+                    .is_empty())
         || point.now && point.lead.is_some()
         || hour.zone.is_some() && !has_hour
         || hour.half_day && has_hour

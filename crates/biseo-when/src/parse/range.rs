@@ -100,24 +100,12 @@ fn single(phrase: &mut Phrase, terms: &[Term]) -> Option<()> {
 }
 
 fn range(phrase: &mut Phrase, left: &[Term], link: Term, right: &[Term]) -> Option<()> {
-    let is_opened = left
-        .iter()
-        .any(|term| matches!(term, Term::From | Term::Between));
+    let is_opened = left.iter().any(|term| matches!(term, Term::From | Term::Between));
     let is_closed = right.contains(&Term::Until);
-    let mut left: Vec<_> = left
-        .iter()
-        .copied()
-        .filter(|term| !matches!(term, Term::From | Term::Between))
-        .collect();
-    let right = right
-        .strip_prefix(&[Term::Dash])
-        .filter(|_| link == Term::Since)
-        .unwrap_or(right);
-    let mut right: Vec<_> = right
-        .iter()
-        .copied()
-        .filter(|&term| term != Term::Until)
-        .collect();
+    let mut left: Vec<_> =
+        left.iter().copied().filter(|term| !matches!(term, Term::From | Term::Between)).collect();
+    let right = right.strip_prefix(&[Term::Dash]).filter(|_| link == Term::Since).unwrap_or(right);
+    let mut right: Vec<_> = right.iter().copied().filter(|&term| term != Term::Until).collect();
     share_trailing(&mut left, &mut right);
     let (mut start, mut end) = (point(&left)?, point(&right)?);
 
@@ -149,16 +137,13 @@ fn range(phrase: &mut Phrase, left: &[Term], link: Term, right: &[Term]) -> Opti
 /// English names what both ends share last: "2-4pm on Friday", "13 to 15 July", "July 20-24, 2027".
 fn share_trailing(left: &mut Vec<Term>, right: &mut Vec<Term>) {
     let has = |terms: &[Term], like: Term| {
-        terms
-            .iter()
-            .any(|term| std::mem::discriminant(term) == std::mem::discriminant(&like))
+        terms.iter().any(|term| std::mem::discriminant(term) == std::mem::discriminant(&like))
     };
     let is_counted = |term: &Term| matches!(term, Term::Number(_));
     let starts_with_time = right.first().is_some_and(|term| term.is_time());
     let names_time = |terms: &[Term]| terms.iter().any(|term| matches!(term, Term::Clock(_)));
-    let day_follows_number = right
-        .iter()
-        .any(|term| matches!(term, Term::Day(_) | Term::Weekday(_) | Term::Today(_)));
+    let day_follows_number =
+        right.iter().any(|term| matches!(term, Term::Day(_) | Term::Weekday(_) | Term::Today(_)));
     if left.iter().all(|term| term.is_time())
         && starts_with_time
         && (names_time(right) || day_follows_number)
@@ -188,9 +173,9 @@ fn share_trailing(left: &mut Vec<Term>, right: &mut Vec<Term>) {
     for index in (named + 1..right.len()).rev() {
         let term = right[index];
         let is_shared = match term {
-            Term::Week(_) => !left
-                .iter()
-                .any(|term| term.is_day() && !matches!(term, Term::Weekday(_))),
+            Term::Week(_) => {
+                !left.iter().any(|term| term.is_day() && !matches!(term, Term::Weekday(_)))
+            }
             Term::Month(_) => {
                 day_of(left).is_some() && day_of(left) <= day_of(right) && !names_time(left)
             }
@@ -221,10 +206,7 @@ fn explain_number(point: &mut Point, other: &Point) -> Option<()> {
     } else if other.number.is_some() {
         fill(&mut point.hour.clock, number)
     } else {
-        other
-            .day
-            .month
-            .and(fill(&mut point.day.month, Named::Number(number.hour)))
+        other.day.month.and(fill(&mut point.day.month, Named::Number(number.hour)))
     }
 }
 

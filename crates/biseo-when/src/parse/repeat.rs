@@ -29,9 +29,7 @@ pub fn phrase(terms: &[Term]) -> Option<Phrase> {
     let (mut unit, mut interval, mut count, mut lasting) = (None, 1, None, None);
     let mut times = Vec::new();
     // "매주 2회" is twice a week, on days that it does not name.
-    if terms
-        .windows(2)
-        .any(|pair| matches!(pair, [Term::Every(..), Term::Count(_)]))
+    if terms.windows(2).any(|pair| matches!(pair, [Term::Every(..), Term::Count(_)]))
         && !terms.iter().any(|term| term.is_day() || term.is_time())
     {
         return None;
@@ -82,9 +80,7 @@ pub fn phrase(terms: &[Term]) -> Option<Phrase> {
             fill(&mut repeat.from, point(&terms)?)?;
             repeat.until = repeat.until.or(repeat.from);
         } else {
-            terms
-                .into_iter()
-                .try_for_each(|term| add_to_pattern(&mut repeat, term))?;
+            terms.into_iter().try_for_each(|term| add_to_pattern(&mut repeat, term))?;
         }
     }
     repeat.unit = settle_unit(&repeat, unit, names_time)?;
@@ -92,19 +88,12 @@ pub fn phrase(terms: &[Term]) -> Option<Phrase> {
     let is_sound = (1..=MAX_INTERVAL).contains(&interval)
         && count.is_none_or(|count| (1..=MAX_COUNT).contains(&count))
         && stops.iter().filter(|&&stop| stop).count() <= 1;
-    let mut phrase = if times.is_empty() {
-        Phrase::default()
-    } else {
-        range::phrase(&times)?
-    };
+    let mut phrase = if times.is_empty() { Phrase::default() } else { range::phrase(&times)? };
     if phrase.start.number.is_some_and(|number| number.hour > 12) {
         return None;
     }
     phrase.start.take_number_as_hour();
-    is_sound.then_some(Phrase {
-        repeat: Some(repeat),
-        ..phrase
-    })
+    is_sound.then_some(Phrase { repeat: Some(repeat), ..phrase })
 }
 
 /// Turns "월~금" into five weekdays. In "월요일부터 금요일까지 매일" they stay a start and an end.
@@ -118,11 +107,7 @@ fn spell_out_weekdays(terms: &[Term], unit: Option<Unit>) -> Vec<Term> {
         match (term, after) {
             (
                 Term::Weekday(first),
-                &[
-                    Dash | To | Till | Since,
-                    Term::Weekday(last),
-                    ref after @ ..,
-                ],
+                &[Dash | To | Till | Since, Term::Weekday(last), ref after @ ..],
             ) if !is_bounded => {
                 spelled.pop_if(|term| *term == From);
                 let days = first.cycle_forward().take(first.until(last) as usize + 1);
@@ -147,11 +132,7 @@ fn runs(terms: &[Term], unit: Option<Unit>) -> Option<Vec<Run>> {
             Term::Till => next = Some(Role::Until),
             Term::To if index == 0 => {}
             Term::To | Term::Dash | Term::Since | Term::Until if next.is_none() => {
-                runs.last_mut()?.role = if term == Term::Until {
-                    Role::Until
-                } else {
-                    Role::From
-                };
+                runs.last_mut()?.role = if term == Term::Until { Role::Until } else { Role::From };
                 next = Some(if matches!(term, Term::To | Term::Dash) {
                     Role::Until
                 } else {
@@ -169,10 +150,7 @@ fn runs(terms: &[Term], unit: Option<Unit>) -> Option<Vec<Run>> {
                     Some(run) if next.is_none() && continues(run, term, unit) => {
                         run.terms.push(term)
                     }
-                    _ => runs.push(Run {
-                        role: next.unwrap_or(Role::Plain),
-                        terms: vec![term],
-                    }),
+                    _ => runs.push(Run { role: next.unwrap_or(Role::Plain), terms: vec![term] }),
                 }
                 next = None;
             }
@@ -220,11 +198,7 @@ fn add_to_pattern(repeat: &mut Repeat, term: Term) -> Option<()> {
     match term {
         Term::Weekday(day) => repeat.weekdays.insert(day),
         Term::Portion(Portion::Workweek) => {
-            repeat.weekdays = repeat
-                .weekdays
-                .iter()
-                .chain(Weekdays::WORKWEEK.iter())
-                .collect()
+            repeat.weekdays = repeat.weekdays.iter().chain(Weekdays::WORKWEEK.iter()).collect()
         }
         Term::Portion(Portion::Weekend) => [Weekday::Saturday, Weekday::Sunday]
             .into_iter()

@@ -42,11 +42,7 @@ fn within_bound(days: Days, phrase: &Phrase) -> Result<Days> {
             Ok(Days::one(days.last))
         }
         Some(Bound::From)
-            if phrase
-                .start
-                .day
-                .portion
-                .is_none_or(|portion| portion == Portion::Weekend) =>
+            if phrase.start.day.portion.is_none_or(|portion| portion == Portion::Weekend) =>
         {
             Ok(Days::one(days.first))
         }
@@ -62,10 +58,8 @@ pub fn on_days(phrase: &Phrase, days: Option<Days>, cx: Context) -> Result<Resol
     let has_time = |point: &Point| point.names_time() && !point.hour.all_day;
     let lasts_hours = phrase.length.is_some_and(|length| length.minutes != 0);
     let shifts_hours = start.shift.is_some_and(|shift| shift.minutes != 0);
-    let starts_today = start.now
-        && end.map_or(phrase.length.is_some() && !lasts_hours, |end| {
-            !has_time(end)
-        });
+    let starts_today =
+        start.now && end.map_or(phrase.length.is_some() && !lasts_hours, |end| !has_time(end));
     if has_time(start) && !starts_today || end.is_some_and(has_time) || lasts_hours || shifts_hours
     {
         return timed(phrase, days.map(Days::single).transpose()?, cx);
@@ -76,19 +70,12 @@ pub fn on_days(phrase: &Phrase, days: Option<Days>, cx: Context) -> Result<Resol
         (_, Some(length)) => last_of(days.first, length)?,
         _ => days.last,
     };
-    Ok(Resolved {
-        end_date: (last != days.first).then_some(last),
-        ..Resolved::on(days.first)
-    })
+    Ok(Resolved { end_date: (last != days.first).then_some(last), ..Resolved::on(days.first) })
 }
 
 pub fn last_day(end: &Point, first: Date, cx: Context) -> Result<Date> {
     let last = days::of_point(end, cx.after(first))?.map_or(first, |days| days.last);
-    if last < first {
-        Err(Doubt::Backwards)
-    } else {
-        Ok(last)
-    }
+    if last < first { Err(Doubt::Backwards) } else { Ok(last) }
 }
 
 /// The last day of a length that counts its first.
@@ -103,9 +90,8 @@ fn timed(phrase: &Phrase, date: Option<Date>, cx: Context) -> Result<Resolved> {
     let there = cx.now.with_time_zone(hours::time_zone(zone, cx)?);
     if start.hour.half_day {
         let (from, to) = hours::half_day(&start.hour)?;
-        let date = date
-            .filter(|_| end.is_none() && phrase.length.is_none())
-            .ok_or(Doubt::WhichDay)?;
+        let date =
+            date.filter(|_| end.is_none() && phrase.length.is_none()).ok_or(Doubt::WhichDay)?;
         let moment = |minutes| hours::moment(hours::at(date, minutes)?, None, cx);
         return between(&moment(from)?, Some(&moment(to)?));
     }
@@ -115,34 +101,24 @@ fn timed(phrase: &Phrase, date: Option<Date>, cx: Context) -> Result<Resolved> {
         (begins.date(), hours::minutes_of(begins.time()), begins)
     } else {
         let (date, minutes) = wall_start(phrase, date, &there)?;
-        (
-            date,
-            minutes,
-            hours::moment(hours::at(date, minutes)?, zone, cx)?,
-        )
+        (date, minutes, hours::moment(hours::at(date, minutes)?, zone, cx)?)
     };
     let begins = hours::elapse(&begins, start.shift.map_or(0, |shift| shift.minutes))?;
     let ends = match (end, phrase.length) {
-        (Some(end), _) if end.now || end.lead.is_some_and(|lead| lead.minutes != 0) => Some(
-            hours::elapse(cx.now, end.lead.map_or(0, |lead| lead.minutes))?,
-        ),
+        (Some(end), _) if end.now || end.lead.is_some_and(|lead| lead.minutes != 0) => {
+            Some(hours::elapse(cx.now, end.lead.map_or(0, |lead| lead.minutes))?)
+        }
         (Some(end), _) if end.names_time() => {
             let wall = hours::at(date, wall_end(end, date, minutes, cx)?)?;
             let ends = hours::moment(wall, end.hour.zone.or(zone), cx)?;
-            Some(hours::elapse(
-                &ends,
-                end.shift.map_or(0, |shift| shift.minutes),
-            )?)
+            Some(hours::elapse(&ends, end.shift.map_or(0, |shift| shift.minutes))?)
         }
         (Some(end), _) => return until_day(&begins, last_day(end, date, cx)?),
         (_, Some(length)) if length.minutes == 0 => {
             return until_day(&begins, last_of(date, length)?);
         }
         (_, Some(length)) => {
-            let day = begins
-                .with()
-                .date(exists(calendar::add(begins.date(), length))?)
-                .build()?;
+            let day = begins.with().date(exists(calendar::add(begins.date(), length))?).build()?;
             Some(hours::elapse(&day, length.minutes)?)
         }
         (None, None) => None,
@@ -168,9 +144,7 @@ fn wall_start(phrase: &Phrase, date: Option<Date>, there: &ZonedDateTime) -> Res
 }
 
 pub fn start_minutes(phrase: &Phrase, present: Present) -> Result<i32> {
-    let same_day_end = phrase
-        .end
-        .filter(|end| !end.names_day() && end.shift.is_none());
+    let same_day_end = phrase.end.filter(|end| !end.names_day() && end.shift.is_none());
     hours::start_before(
         &phrase.start.hour,
         &same_day_end.map_or(Hour::default(), |end| end.hour),
@@ -182,33 +156,20 @@ pub fn start_minutes(phrase: &Phrase, present: Present) -> Result<i32> {
 fn wall_end(end: &Point, date: Date, start: i32, cx: Context) -> Result<i32> {
     let said = hours::said(&end.hour)?;
     // "금요일 2시부터 금요일 5시까지" ends on the day that it starts.
-    let origin = if end.day.weekdays.contains(date.weekday()) {
-        date.yesterday()?
-    } else {
-        date
-    };
+    let origin = if end.day.weekdays.contains(date.weekday()) { date.yesterday()? } else { date };
     let Some(days) = days::of_point(end, cx.after(origin))? else {
         return said.after(start);
     };
     match (days_between(date, days.single()?), said) {
-        (0, Said::Bare(_)) => said.after(start).and_then(|end| {
-            if end <= DAY {
-                Ok(end)
-            } else {
-                Err(Doubt::Backwards)
-            }
-        }),
-        (days, _) => Ok(days
-            .saturating_mul(DAY)
-            .saturating_add(said.minutes(Present::OtherDay)?)),
+        (0, Said::Bare(_)) => said
+            .after(start)
+            .and_then(|end| if end <= DAY { Ok(end) } else { Err(Doubt::Backwards) }),
+        (days, _) => Ok(days.saturating_mul(DAY).saturating_add(said.minutes(Present::OtherDay)?)),
     }
 }
 
 fn until_day(begins: &ZonedDateTime, last: Date) -> Result<Resolved> {
-    Ok(Resolved {
-        end_date: (last > begins.date()).then_some(last),
-        ..between(begins, None)?
-    })
+    Ok(Resolved { end_date: (last > begins.date()).then_some(last), ..between(begins, None)? })
 }
 
 pub fn between(begins: &ZonedDateTime, ends: Option<&ZonedDateTime>) -> Result<Resolved> {
@@ -219,9 +180,7 @@ pub fn between(begins: &ZonedDateTime, ends: Option<&ZonedDateTime>) -> Result<R
         |moment: &ZonedDateTime| jiff::civil::time(moment.hour(), moment.minute(), 0, 0);
     Ok(Resolved {
         time: Some(to_minute(begins)),
-        end_date: ends
-            .map(ZonedDateTime::date)
-            .filter(|&date| date != begins.date()),
+        end_date: ends.map(ZonedDateTime::date).filter(|&date| date != begins.date()),
         end_time: ends.map(to_minute),
         ..Resolved::on(begins.date())
     })

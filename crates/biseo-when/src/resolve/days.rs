@@ -26,19 +26,11 @@ impl Days {
     }
 
     pub fn all(first: Date, last: Date) -> Self {
-        Self {
-            first,
-            last,
-            is_vague: false,
-        }
+        Self { first, last, is_vague: false }
     }
 
     pub fn some_of(first: Date, last: Date) -> Self {
-        Self {
-            first,
-            last,
-            is_vague: true,
-        }
+        Self { first, last, is_vague: true }
     }
 
     /// The day, or the question which one.
@@ -66,10 +58,7 @@ pub fn of_point(point: &Point, cx: Context) -> Result<Option<Days>> {
     };
     // "추석 연휴 전날" counts from the near edge.
     let is_back = exists(calendar::add(days.first, shift))? < days.first;
-    Ok(Some(Days::one(exists(calendar::add(
-        if is_back { days.first } else { days.last },
-        shift,
-    ))?)))
+    Ok(Some(Days::one(exists(calendar::add(if is_back { days.first } else { days.last }, shift))?)))
 }
 
 pub fn of_day(day: &Day, cx: Context) -> Result<Days> {
@@ -100,11 +89,7 @@ pub fn of_day(day: &Day, cx: Context) -> Result<Days> {
         };
     };
     if day.week_of || day.holiday.is_some() && day.week.is_some() {
-        return in_week(
-            exists(add_days(named.first, 7 * day.week.unwrap_or(0)))?,
-            day,
-            cx,
-        );
+        return in_week(exists(add_days(named.first, 7 * day.week.unwrap_or(0)))?, day, cx);
     }
     if let Some(week) = day.week
         && in_week_of(named.first, Weekday::Monday)
@@ -127,11 +112,7 @@ pub fn check_weekday(days: Days, day: &Day) -> Result<Days> {
     }
     Err(Doubt::WrongWeekday(
         days.first,
-        if ahead <= 3 {
-            next
-        } else {
-            exists(add_days(next, -7))?
-        },
+        if ahead <= 3 { next } else { exists(add_days(next, -7))? },
     ))
 }
 
@@ -139,13 +120,8 @@ fn from_today(days: i32, day: &Day, cx: Context) -> Result<Date> {
     let date = exists(add_days(cx.today, days))?;
     if day.of_month.is_some() {
         // "내일(7/9)" must say the same thing twice.
-        let numbered = months::date(
-            day,
-            Context {
-                searching: true,
-                ..cx.after(date.min(cx.today))
-            },
-        )?;
+        let numbered =
+            months::date(day, Context { searching: true, ..cx.after(date.min(cx.today)) })?;
         return if numbered == date {
             Ok(date)
         } else {
@@ -184,14 +160,7 @@ pub fn in_week(date: Date, day: &Day, cx: Context) -> Result<Days> {
     use Weekday::*;
     let on = |weekday| exists(in_week_of(date, weekday));
     if day.weekdays.single().is_some() {
-        let within = in_week(
-            date,
-            &Day {
-                portion: day.portion,
-                ..Day::default()
-            },
-            cx,
-        )?;
+        let within = in_week(date, &Day { portion: day.portion, ..Day::default() }, cx)?;
         return check_weekday(within, day);
     }
     Ok(match day.portion {

@@ -83,9 +83,7 @@ pub fn said(hour: &Hour) -> Result<Said> {
     };
     let fits = |&at: &i32| {
         hour.part.is_none_or(|part| hours_of(part).contains(&at))
-            && hour
-                .meridiem
-                .is_none_or(|half| (half == Meridiem::Am) == (at % 24 < 12))
+            && hour.meridiem.is_none_or(|half| (half == Meridiem::Am) == (at % 24 < 12))
     };
     choices
         .into_iter()
@@ -160,20 +158,15 @@ pub fn minutes_of(time: Time) -> i32 {
 }
 
 pub fn at(date: Date, minutes: i32) -> Result<DateTime> {
-    Ok(date
-        .to_datetime(Time::midnight())
-        .checked_add(SignedDuration::from_mins(minutes.into()))?)
+    Ok(date.to_datetime(Time::midnight()).checked_add(SignedDuration::from_mins(minutes.into()))?)
 }
 
 pub fn time_zone(zone: Option<Zone>, cx: Context) -> Result<TimeZone> {
     Ok(match zone {
-        Some(Zone {
-            region: Some(name), ..
-        }) => TimeZone::get(name)?,
-        Some(Zone {
-            offset: Some(minutes),
-            ..
-        }) => TimeZone::fixed(Offset::from_seconds(minutes * 60)?),
+        Some(Zone { region: Some(name), .. }) => TimeZone::get(name)?,
+        Some(Zone { offset: Some(minutes), .. }) => {
+            TimeZone::fixed(Offset::from_seconds(minutes * 60)?)
+        }
         _ => cx.now.time_zone().clone(),
     })
 }
@@ -191,9 +184,7 @@ pub fn moment(wall: DateTime, zone: Option<Zone>, cx: Context) -> Result<ZonedDa
             named.ok_or(Doubt::ClocksRepeat(wall.time(), before, after))?
         }
     };
-    Ok(offset
-        .to_timestamp(wall)?
-        .to_zoned_datetime(cx.now.time_zone().clone()))
+    Ok(offset.to_timestamp(wall)?.to_zoned_datetime(cx.now.time_zone().clone()))
 }
 
 /// Hours and minutes are elapsed time, also across a clock change.

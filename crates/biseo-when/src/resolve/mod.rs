@@ -28,15 +28,7 @@ pub fn resolve(words: &str, now: &ZonedDateTime) -> Result<Resolved, Unclear> {
 /// It takes vaguer words than [`resolve`]: 내일 오후, 이번 달, "before Friday", "upcoming". A time
 /// with no day leaves both ends open.
 pub fn period(words: &str, now: &ZonedDateTime) -> Result<Period, Unclear> {
-    read(words, now, |phrase, cx| {
-        search::period(
-            phrase,
-            Context {
-                searching: true,
-                ..cx
-            },
-        )
-    })
+    read(words, now, |phrase, cx| search::period(phrase, Context { searching: true, ..cx }))
 }
 
 /// Reads where `current` moves to.
@@ -48,9 +40,7 @@ pub fn reschedule(
     now: &ZonedDateTime,
     current: &Resolved,
 ) -> Result<Resolved, Unclear> {
-    read(words, now, |phrase, cx| {
-        moving::reschedule(phrase, cx, current)
-    })
+    read(words, now, |phrase, cx| moving::reschedule(phrase, cx, current))
 }
 
 fn read<T>(
@@ -61,22 +51,12 @@ fn read<T>(
     let cx = Context::new(now);
     parse::words(words)
         .and_then(|phrase| resolver(&phrase, cx))
-        .map_err(|doubt| Unclear {
-            doubt,
-            today: cx.today,
-        })
+        .map_err(|doubt| Unclear { doubt, today: cx.today })
 }
 
 /// The one day that `day` names, as a search would read it.
 pub fn single_day(day: &parse::Day, now: &ZonedDateTime) -> Option<Date> {
-    let days = days::of_day(
-        day,
-        Context {
-            searching: true,
-            ..Context::new(now)
-        },
-    )
-    .ok()?;
+    let days = days::of_day(day, Context { searching: true, ..Context::new(now) }).ok()?;
     (days.first == days.last).then_some(days.first)
 }
 
@@ -91,19 +71,11 @@ struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn new(now: &'a ZonedDateTime) -> Self {
-        Self {
-            now,
-            today: now.date(),
-            searching: false,
-            start: None,
-        }
+        Self { now, today: now.date(), searching: false, start: None }
     }
 
     fn after(self, start: Date) -> Self {
-        Self {
-            start: Some(start),
-            ..self
-        }
+        Self { start: Some(start), ..self }
     }
 
     /// The day from which a next occurrence is looked for.

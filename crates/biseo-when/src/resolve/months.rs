@@ -21,11 +21,7 @@ pub fn year(day: &Day, cx: Context) -> Result<Option<i32>> {
         Named::Number(year) => year,
         Named::Offset(years) => i32::from(cx.today.year()) + years,
     });
-    if year.is_some_and(|year| !YEARS.contains(&year)) {
-        Err(Doubt::NoSuchDate)
-    } else {
-        Ok(year)
-    }
+    if year.is_some_and(|year| !YEARS.contains(&year)) { Err(Doubt::NoSuchDate) } else { Ok(year) }
 }
 
 /// The year of the next occurrence, today included, or of the latest for 지난 and "last".
@@ -54,25 +50,20 @@ pub fn date(day: &Day, cx: Context) -> Result<Date> {
         None => {
             let origin =
                 add_days(cx.today, 7 * day.week.unwrap_or(0)).filter(|_| day.week.is_some());
-            let origin = origin
-                .and_then(|date| in_week_of(date, Weekday::Monday))
-                .unwrap_or(cx.origin());
+            let origin =
+                origin.and_then(|date| in_week_of(date, Weekday::Monday)).unwrap_or(cx.origin());
             let is_past = day.lean == Some(Lean::Last);
             let months = (0..=2)
                 .filter_map(|months| add_months(origin, if is_past { -months } else { months }));
-            return exists(
-                months
-                    .filter_map(in_month)
-                    .find(|&date| (date < origin) == is_past),
-            );
+            return exists(months.filter_map(in_month).find(|&date| (date < origin) == is_past));
         }
     };
     let in_year = |year| match (day.lunar, day.of_month) {
         (false, number) => solar(year, month, number?),
         (true, Some(number)) => lunar(year, month, day.leap_month, number),
-        (true, None) => [30, 29]
-            .into_iter()
-            .find_map(|last| lunar(year, month, day.leap_month, last)),
+        (true, None) => {
+            [30, 29].into_iter().find_map(|last| lunar(year, month, day.leap_month, last))
+        }
     };
     if let Some(year) = year(day, cx)? {
         return exists(in_year(year));
@@ -82,10 +73,8 @@ pub fn date(day: &Day, cx: Context) -> Result<Date> {
         in_year(year).or_else(|| lunar(year, month, day.leap_month, 29).filter(|_| day.lunar))
     };
     let next_year = nearest_year(day, cx, |year| or_month_end(year).map(Days::one))?;
-    let (next, passed) = (
-        in_year(next_year),
-        in_year(next_year - 1).filter(|_| day.lean.is_none()),
-    );
+    let (next, passed) =
+        (in_year(next_year), in_year(next_year - 1).filter(|_| day.lean.is_none()));
     match (passed, cx.start) {
         (Some(passed), Some(start)) if passed.first_of_month() == start.first_of_month() => {
             Err(Doubt::Backwards)
@@ -110,10 +99,7 @@ pub fn part(day: &Day, cx: Context) -> Result<Days> {
         (Some(Named::Offset(months)), ..) => return span(add_months(this_month, months), 1),
         (_, Some(Named::Offset(quarters)), _) => {
             return span(
-                add_months(
-                    this_month,
-                    3 * quarters - i32::from(this_month.month() - 1) % 3,
-                ),
+                add_months(this_month, 3 * quarters - i32::from(this_month.month() - 1) % 3),
                 3,
             );
         }
@@ -127,10 +113,7 @@ pub fn part(day: &Day, cx: Context) -> Result<Days> {
                 span(add_months(cx.origin().first_of_month(), months), 1).ok()
             });
             let doubt = span(Some(this_month), 1).err().unwrap_or(Doubt::NoSuchDate);
-            return coming
-                .into_iter()
-                .find(|days| days.last >= cx.origin())
-                .ok_or(doubt);
+            return coming.into_iter().find(|days| days.last >= cx.origin()).ok_or(doubt);
         }
     };
     let in_year = |year| span(solar(year, first_month, 1), months);
@@ -138,17 +121,12 @@ pub fn part(day: &Day, cx: Context) -> Result<Days> {
         return in_year(year);
     }
     let whole = |year| {
-        solar(year, first_month, 1).and_then(|first| {
-            Some(Days::all(
-                first,
-                add_months(first, months)?.yesterday().ok()?,
-            ))
-        })
+        solar(year, first_month, 1)
+            .and_then(|first| Some(Days::all(first, add_months(first, months)?.yesterday().ok()?)))
     };
     let next_year = nearest_year(day, cx, whole)?;
-    let passed = in_year(next_year - 1)
-        .ok()
-        .filter(|days| days_between(days.last, cx.today) <= RECENT_DAYS);
+    let passed =
+        in_year(next_year - 1).ok().filter(|days| days_between(days.last, cx.today) <= RECENT_DAYS);
     match passed {
         Some(passed) if cx.searching && cx.start.is_none() && day.lean.is_none() => Ok(passed),
         _ => in_year(next_year),
@@ -170,11 +148,7 @@ fn narrow(whole: Days, day: &Day, cx: Context) -> Result<Days> {
         let first = nth_weekday(nth, day.weekdays.single().unwrap_or(Weekday::Saturday))?;
         return Ok(Days::all(
             first,
-            if day.weekdays.is_empty() {
-                first.tomorrow()?
-            } else {
-                first
-            },
+            if day.weekdays.is_empty() { first.tomorrow()? } else { first },
         ));
     }
     if let Some(nth) = day.nth_week {
@@ -204,31 +178,22 @@ fn narrow(whole: Days, day: &Day, cx: Context) -> Result<Days> {
 }
 
 pub fn nth_day(days: Days, nth: i32) -> Result<Date> {
-    let date = if nth < 0 {
-        add_days(days.last, nth + 1)
-    } else {
-        add_days(days.first, nth - 1)
-    };
+    let date = if nth < 0 { add_days(days.last, nth + 1) } else { add_days(days.first, nth - 1) };
     exists(date.filter(|date| (days.first..=days.last).contains(date)))
 }
 
 /// A week belongs to the month of its Thursday, as in ISO 8601.
 fn nth_week(whole: Days, nth: i32, day: &Day, cx: Context) -> Result<Days> {
     let nth_weekday = |weekday| {
-        let outside = if nth < 0 {
-            whole.last.tomorrow()
-        } else {
-            whole.first.yesterday()
-        };
+        let outside = if nth < 0 { whole.last.tomorrow() } else { whole.first.yesterday() };
         outside
             .ok()?
             .nth_weekday(nth, weekday)
             .ok()
             .filter(|date| (whole.first..=whole.last).contains(date))
     };
-    let by_week = nth_weekday(Weekday::Thursday)
-        .map(|thursday| in_week(thursday, day, cx))
-        .transpose()?;
+    let by_week =
+        nth_weekday(Weekday::Thursday).map(|thursday| in_week(thursday, day, cx)).transpose()?;
     // Many people mean the second Saturday by "둘째 주 토요일".
     let by_count = day.weekdays.single().and_then(nth_weekday);
     match (by_week, by_count) {

@@ -44,30 +44,19 @@ pub fn reschedule(phrase: &Phrase, cx: Context, current: &Resolved) -> Result<Re
         }
         (_, days) => days.unwrap_or(Days::one(current.date)),
     };
-    if !matches!(
-        phrase.bound,
-        None | Some(Bound::From | Bound::Until | Bound::Within)
-    ) {
-        return Err(if phrase.start.names_time() {
-            Doubt::WhichHour
-        } else {
-            Doubt::WhichDay
-        });
+    if !matches!(phrase.bound, None | Some(Bound::From | Bound::Until | Bound::Within)) {
+        return Err(if phrase.start.names_time() { Doubt::WhichHour } else { Doubt::WhichDay });
     }
     let keeps_further_days =
         phrase.end.is_none() && phrase.length.is_none() && days.first == days.last;
     keep_times(&mut phrase, current);
-    if let Some(minutes) = shift
-        .map(|shift| shift.minutes)
-        .filter(|&minutes| minutes != 0)
-    {
+    if let Some(minutes) = shift.map(|shift| shift.minutes).filter(|&minutes| minutes != 0) {
         phrase.start.shift = Some(Amount::of(minutes, Unit::Minute));
     }
     let mut moved = on_days(&phrase, Some(days), cx)?;
     if keeps_further_days && moved.end_time.is_none() && current.end_time.is_none() {
-        moved.end_date = current
-            .end_date
-            .and_then(|end| add_days(moved.date, days_between(current.date, end)));
+        moved.end_date =
+            current.end_date.and_then(|end| add_days(moved.date, days_between(current.date, end)));
     }
     if let (None, Some(_), Some(time), Some(end)) =
         (moved.end_time, current.end_time, moved.time, moved.end_date)
@@ -76,11 +65,7 @@ pub fn reschedule(phrase: &Phrase, cx: Context, current: &Resolved) -> Result<Re
         let moment = |date: Date, time| hours::moment(date.to_datetime(time), None, cx);
         moved = between(
             &moment(moved.date, time)?,
-            current
-                .end_time
-                .map(|time| moment(end, time))
-                .transpose()?
-                .as_ref(),
+            current.end_time.map(|time| moment(end, time)).transpose()?.as_ref(),
         )?;
     }
     moved.rrule = match current.rule() {
@@ -130,24 +115,15 @@ fn same_place(days: Days, phrase: &Phrase, current: &Resolved, cx: Context) -> R
         Ok(days)
     } else if phrase.bound.is_some() {
         book::book(
-            &Phrase {
-                start: Point {
-                    hour: Hour::default(),
-                    ..phrase.start
-                },
-                ..phrase.clone()
-            },
+            &Phrase { start: Point { hour: Hour::default(), ..phrase.start }, ..phrase.clone() },
             cx,
         )
         .map(|due| Days::one(due.date))
     } else if day == whole_week && day.week.or(day.nth_week).is_some() {
         exists(in_week_of(days.first, current.date.weekday())).map(Days::one)
     } else if day == whole_week && day.month.is_some() {
-        exists(add_days(
-            days.first,
-            i32::from(current.date.day().min(days.last.day())) - 1,
-        ))
-        .map(Days::one)
+        exists(add_days(days.first, i32::from(current.date.day().min(days.last.day())) - 1))
+            .map(Days::one)
     } else if current.end_date.is_some() && current.time.is_none() {
         Ok(days)
     } else {
@@ -161,11 +137,8 @@ fn keep_times(phrase: &mut Phrase, current: &Resolved) {
         return;
     };
     if !phrase.start.names_time() {
-        phrase.start.hour.clock = Some(Clock {
-            hour: time.hour().into(),
-            minute: time.minute().into(),
-            is_24h: true,
-        });
+        phrase.start.hour.clock =
+            Some(Clock { hour: time.hour().into(), minute: time.minute().into(), is_24h: true });
     }
     if let (Some(end_time), None, None) = (current.end_time, phrase.end, phrase.length)
         && !phrase.start.hour.half_day

@@ -28,31 +28,10 @@ pub fn book_or(
     if repeat.lunar {
         return Err(Doubt::CannotRepeat);
     }
-    let Repeat {
-        unit,
-        interval,
-        month,
-        weekdays,
-        count,
-        ..
-    } = *repeat;
+    let Repeat { unit, interval, month, weekdays, count, .. } = *repeat;
     let (nths, days) = (repeat.nths.clone(), repeat.days.clone());
-    let mut rule = Rule {
-        unit,
-        interval,
-        month,
-        weekdays,
-        nths,
-        days,
-        count,
-        until: None,
-    }
-    .tidy();
-    let from = repeat
-        .from
-        .map(|from| days::of_point(&from, cx))
-        .transpose()?
-        .flatten();
+    let mut rule = Rule { unit, interval, month, weekdays, nths, days, count, until: None }.tidy();
+    let from = repeat.from.map(|from| days::of_point(&from, cx)).transpose()?.flatten();
     if !rule.names_days() {
         let is_blank = rule.nths.is_empty() && rule.month.is_none();
         let named = from.and_then(|from| from.single().ok()).or(usual);
@@ -95,29 +74,18 @@ pub fn book_or(
     let last = last.and_then(|last| crate::calendar::add_days(last, days_later));
     rule.until = last.map(|last| last_second(last, cx)).transpose()?;
     Ok(Resolved {
-        rrule: Some(
-            shifted(rule, days_later)
-                .ok_or(Doubt::CannotRepeat)?
-                .to_string(),
-        ),
+        rrule: Some(shifted(rule, days_later).ok_or(Doubt::CannotRepeat)?.to_string()),
         ..first
     })
 }
 
 fn never(doubt: Doubt) -> Doubt {
-    if doubt == Doubt::Backwards {
-        Doubt::NeverHappens
-    } else {
-        doubt
-    }
+    if doubt == Doubt::Backwards { Doubt::NeverHappens } else { doubt }
 }
 
 /// The times of the phrase with its hour settled, so that today reads it as any other day does.
 fn settled(phrase: &Phrase) -> Result<Phrase> {
-    let mut times = Phrase {
-        repeat: None,
-        ..phrase.clone()
-    };
+    let mut times = Phrase { repeat: None, ..phrase.clone() };
     if phrase.start.hour.clock.is_some() {
         let minutes = start_minutes(phrase, Present::OtherDay)?;
         let clock = Clock {
@@ -126,13 +94,8 @@ fn settled(phrase: &Phrase) -> Result<Phrase> {
             is_24h: true,
         };
         if !phrase.start.hour.is_marked() && minutes < hours::DAY {
-            times.start = Point {
-                hour: Hour {
-                    clock: Some(clock),
-                    ..phrase.start.hour
-                },
-                ..phrase.start
-            };
+            times.start =
+                Point { hour: Hour { clock: Some(clock), ..phrase.start.hour }, ..phrase.start };
         }
     }
     Ok(times)
@@ -143,9 +106,7 @@ fn last_second(day: Date, cx: Context) -> Result<Timestamp> {
         .tomorrow()?
         .to_datetime(Time::midnight())
         .to_zoned_datetime(cx.now.time_zone().clone())?;
-    Ok(midnight
-        .timestamp()
-        .checked_sub(SignedDuration::from_secs(1))?)
+    Ok(midnight.timestamp().checked_sub(SignedDuration::from_secs(1))?)
 }
 
 /// The rule with all its days moved, if a rule can say that.
@@ -154,11 +115,7 @@ pub fn shifted(mut rule: Rule, days: i32) -> Option<Rule> {
         return Some(rule);
     }
     rule.nths.is_empty().then_some(())?;
-    rule.weekdays = rule
-        .weekdays
-        .iter()
-        .map(|day| day.wrapping_add(days))
-        .collect::<Weekdays>();
+    rule.weekdays = rule.weekdays.iter().map(|day| day.wrapping_add(days)).collect::<Weekdays>();
     for day in &mut rule.days {
         *day = match (*day, *day + days) {
             (1.., moved @ 1..=28) | (..=-1, moved @ -28..=-1) => moved,

@@ -33,9 +33,7 @@ pub fn period(phrase: &Phrase, cx: Context) -> Result<Period> {
         return from_now(phrase, days, cx);
     }
     if start.hour.clock.is_some()
-        && phrase
-            .end
-            .is_some_and(|end| end.names_day() && end.hour.clock.is_some())
+        && phrase.end.is_some_and(|end| end.names_day() && end.hour.clock.is_some())
     {
         return on_days(phrase, days, cx).map(|booked| of_booking(&booked));
     }
@@ -51,11 +49,7 @@ pub fn period(phrase: &Phrase, cx: Context) -> Result<Period> {
         (_, Some(length)) => last_of(days.first, length)?.max(days.first),
         _ => return bounded(days, phrase, cx),
     };
-    Ok(Period {
-        first: Some(days.first),
-        last: Some(last),
-        times: None,
-    })
+    Ok(Period { first: Some(days.first), last: Some(last), times: None })
 }
 
 fn is_open_after(bound: Option<Bound>) -> bool {
@@ -63,10 +57,7 @@ fn is_open_after(bound: Option<Bound>) -> bool {
 }
 
 fn is_open_before(bound: Option<Bound>) -> bool {
-    matches!(
-        bound,
-        Some(Bound::Until | Bound::OnOrBefore | Bound::Before)
-    )
+    matches!(bound, Some(Bound::Until | Bound::OnOrBefore | Bound::Before))
 }
 
 fn bounded(Days { first, last, .. }: Days, phrase: &Phrase, cx: Context) -> Result<Period> {
@@ -80,11 +71,7 @@ fn bounded(Days { first, last, .. }: Days, phrase: &Phrase, cx: Context) -> Resu
         }
         _ => (Some(first), Some(last)),
     };
-    Ok(Period {
-        first,
-        last,
-        times: None,
-    })
+    Ok(Period { first, last, times: None })
 }
 
 /// "30분 뒤" is a moment, and "the next 3 hours" all the time up to one.
@@ -94,11 +81,8 @@ fn from_now(phrase: &Phrase, days: Option<Days>, cx: Context) -> Result<Period> 
         return Ok(of_booking(&then));
     }
     let now = book::between(cx.now, None)?;
-    let (first, last) = if (then.date, then.time) < (now.date, now.time) {
-        (then, now)
-    } else {
-        (now, then)
-    };
+    let (first, last) =
+        if (then.date, then.time) < (now.date, now.time) { (then, now) } else { (now, then) };
     Ok(of_booking(&Resolved {
         end_date: (last.date != first.date).then_some(last.date),
         end_time: last.time,
@@ -149,11 +133,7 @@ fn with_hours(phrase: &Phrase, days: Option<Days>, cx: Context) -> Result<Period
     };
     let time =
         |minutes: i32| hours::at(cx.today, minutes.clamp(0, DAY - 1)).map(|moment| moment.time());
-    Ok(Period {
-        first,
-        last,
-        times: Some((time(from)?, time(to)?)),
-    })
+    Ok(Period { first, last, times: Some((time(from)?, time(to)?)) })
 }
 
 /// Hours are kept only within one day, and only if they leave some of it out.
@@ -169,9 +149,5 @@ fn of_booking(booked: &Resolved) -> Period {
     let narrows = |&times: &(Time, Time)| {
         last == Some(booked.date) && times != (Time::midnight(), LAST_MINUTE)
     };
-    Period {
-        first: Some(booked.date),
-        last,
-        times: times.filter(narrows),
-    }
+    Period { first: Some(booked.date), last, times: times.filter(narrows) }
 }

@@ -46,11 +46,7 @@ fn a_reply_completes_the_words() {
         ("내일 2시간 동안", &["3시"], "7/9 15:00~17:00"),
         ("3일 동안", &["내일부터"], "7/9~7/11"),
         ("매주 8시", &["화요일", "저녁"], "매주 화요일 20시"),
-        (
-            "매주 금요일 내일까지",
-            &["8월 말까지"],
-            "매주 금요일 8월 31일까지",
-        ),
+        ("매주 금요일 내일까지", &["8월 말까지"], "매주 금요일 8월 31일까지"),
         ("월수금 3시", &["매주"], "매주 월수금 15시"),
         ("매년 음력 9월 9일", &["올해"], "10/19"),
         ("sometime soon", &["tomorrow at 3"], "7/9 15:00"),
@@ -61,11 +57,7 @@ fn a_reply_completes_the_words() {
             carried =
                 answer(&carried, reply, &now()).unwrap_or_else(|| panic!("{carried} and {reply}"));
         }
-        assert_eq!(
-            resolve(&carried, &now()),
-            Ok(at(meant)),
-            "{words} became {carried}"
-        );
+        assert_eq!(resolve(&carried, &now()), Ok(at(meant)), "{words} became {carried}");
     }
 }
 
@@ -90,25 +82,16 @@ fn another_message_is_no_answer() {
 #[test]
 fn just_after_midnight_tomorrow_again_is_the_later_day() {
     let night = "2026-07-08T01:00+09:00[Asia/Seoul]".parse().unwrap();
-    for (reply, meant) in [
-        ("오늘", "7/8 14:00"),
-        ("내일", "7/9 14:00"),
-        ("목요일", "7/9 14:00"),
-    ] {
-        assert_eq!(
-            resolve(&answer("내일 2시", reply, &night).unwrap(), &night),
-            Ok(at(meant))
-        );
+    for (reply, meant) in [("오늘", "7/8 14:00"), ("내일", "7/9 14:00"), ("목요일", "7/9 14:00")]
+    {
+        assert_eq!(resolve(&answer("내일 2시", reply, &night).unwrap(), &night), Ok(at(meant)));
     }
 }
 
 #[test]
 fn words_for_a_search_or_a_move_stay_what_they_were() {
     let evening = answer("8시로", "저녁", &now()).unwrap();
-    assert_eq!(
-        reschedule(&evening, &now(), &at("금요일 3시")),
-        Ok(at("금요일 20시"))
-    );
+    assert_eq!(reschedule(&evening, &now(), &at("금요일 3시")), Ok(at("금요일 20시")));
     assert_eq!(period(&evening, &now()).unwrap().first, None);
     let after = answer("내일 8시 이후", "저녁 8시", &now()).unwrap();
     assert_eq!(period(&after, &now()), period("내일 20시 이후", &now()));

@@ -19,33 +19,22 @@ pub fn all() -> Vec<Case> {
         let field = |name: &str| case[name].as_str().unwrap();
         Case {
             text: field("text").to_owned(),
-            now: field("now")
-                .parse::<Timestamp>()
-                .unwrap()
-                .in_tz(field("tz"))
-                .unwrap(),
+            now: field("now").parse::<Timestamp>().unwrap().in_tz(field("tz")).unwrap(),
             expect: Some(case["expect"].clone()).filter(|expect| expect.get("ask").is_none()),
         }
     };
-    [
-        include_str!("../cases/when.jsonl"),
-        include_str!("../cases/phrases.jsonl"),
-    ]
-    .into_iter()
-    .flat_map(str::lines)
-    .map(read)
-    .collect()
+    [include_str!("../cases/when.jsonl"), include_str!("../cases/phrases.jsonl")]
+        .into_iter()
+        .flat_map(str::lines)
+        .map(read)
+        .collect()
 }
 
 #[test]
 fn every_case_resolves_or_asks_as_labelled() {
     for Case { text, now, expect } in all() {
         let resolved = resolve(&text, &now).ok();
-        assert_eq!(
-            resolved.as_ref().map(|resolved| json!(resolved)),
-            expect,
-            "{text}"
-        );
+        assert_eq!(resolved.as_ref().map(|resolved| json!(resolved)), expect, "{text}");
         assert_eq!(
             expect.map(|expect| serde_json::from_value::<Resolved>(expect).unwrap()),
             resolved
@@ -60,10 +49,8 @@ fn every_date_is_found_in_a_sentence() {
             Some(Language::Korean) => format!("민수랑 {text}에 회의 잡아 줘"),
             _ => format!("Book the dentist {text} with Alice"),
         };
-        let found: Vec<_> = find(&sentence)
-            .into_iter()
-            .map(|at| resolve(&sentence[at], &now))
-            .collect();
+        let found: Vec<_> =
+            find(&sentence).into_iter().map(|at| resolve(&sentence[at], &now)).collect();
         assert_eq!(found, [resolve(&text, &now)], "{sentence}");
     }
 }
@@ -71,21 +58,9 @@ fn every_date_is_found_in_a_sentence() {
 #[test]
 fn a_question_names_the_choices_or_the_word() {
     for (words, language, expected) in [
-        (
-            "수요일",
-            Language::Korean,
-            "오늘 7월 8일(수)인가요, 7월 15일(수)인가요?",
-        ),
-        (
-            "next Friday",
-            Language::English,
-            "Do you mean Fri, Jul 10 or Fri, Jul 17?",
-        ),
-        (
-            "내일 7시 반",
-            Language::Korean,
-            "오전 7시 30분인가요, 저녁 7시 30분인가요?",
-        ),
+        ("수요일", Language::Korean, "오늘 7월 8일(수)인가요, 7월 15일(수)인가요?"),
+        ("next Friday", Language::English, "Do you mean Fri, Jul 10 or Fri, Jul 17?"),
+        ("내일 7시 반", Language::Korean, "오전 7시 30분인가요, 저녁 7시 30분인가요?"),
         (
             "내일 퇴근하고 3시",
             Language::Korean,
@@ -93,10 +68,7 @@ fn a_question_names_the_choices_or_the_word() {
         ),
         (" ", Language::English, "When is it?"),
     ] {
-        assert_eq!(
-            resolve(words, &now()).unwrap_err().question(language),
-            expected
-        );
+        assert_eq!(resolve(words, &now()).unwrap_err().question(language), expected);
     }
 }
 
@@ -105,10 +77,7 @@ fn the_length_limit_is_exact() {
     let padded = |length: usize| format!("{:length$}", "내일");
     assert!(resolve(&padded(MAX_CHARS), &now()).is_ok());
     assert!(
-        resolve(&padded(MAX_CHARS + 1), &now())
-            .unwrap_err()
-            .to_string()
-            .contains("200 characters")
+        resolve(&padded(MAX_CHARS + 1), &now()).unwrap_err().to_string().contains("200 characters")
     );
 }
 
@@ -116,14 +85,9 @@ fn the_length_limit_is_exact() {
 fn when_is_a_plain_string_with_its_own_format() {
     assert_eq!(json!(When::new("내일")), json!("내일"));
     assert_eq!(
-        serde_json::from_value::<When>(json!(" "))
-            .map(|when| when.is_blank())
-            .ok(),
+        serde_json::from_value::<When>(json!(" ")).map(|when| when.is_blank()).ok(),
         Some(true)
     );
     let schema = schemars::SchemaGenerator::default().subschema_for::<When>();
-    assert_eq!(
-        schema.as_value(),
-        &json!({"type": "string", "format": "when"})
-    );
+    assert_eq!(schema.as_value(), &json!({"type": "string", "format": "when"}));
 }

@@ -8,16 +8,8 @@ use crate::{at, now};
 fn descriptions_read_well_in_both_languages() {
     for (words, korean, english) in [
         ("7/14 3시", "7월 14일(화) 15:00", "Tue, Jul 14, 15:00"),
-        (
-            "7/14 3-4시",
-            "7월 14일(화) 15:00~16:00",
-            "Tue, Jul 14, 15:00–16:00",
-        ),
-        (
-            "12/30~1/2",
-            "12월 30일(수) ~ 2027년 1월 2일(토)",
-            "Wed, Dec 30 – Sat, Jan 2, 2027",
-        ),
+        ("7/14 3-4시", "7월 14일(화) 15:00~16:00", "Tue, Jul 14, 15:00–16:00"),
+        ("12/30~1/2", "12월 30일(수) ~ 2027년 1월 2일(토)", "Wed, Dec 30 – Sat, Jan 2, 2027"),
         (
             "평일 9시",
             "7월 9일(목) 09:00, 매주 평일 반복",
@@ -33,11 +25,7 @@ fn descriptions_read_well_in_both_languages() {
             "7월 10일(금), 매월 둘째 금요일 3회 반복",
             "Fri, Jul 10, every month on the 2nd Fri, 3 times",
         ),
-        (
-            "매달 말일",
-            "7월 31일(금), 매월 말일 반복",
-            "Fri, Jul 31, every month on the last day",
-        ),
+        ("매달 말일", "7월 31일(금), 매월 말일 반복", "Fri, Jul 31, every month on the last day"),
         (
             "매년 9월 1일",
             "9월 1일(화), 매년 9월 1일 반복",
@@ -46,10 +34,7 @@ fn descriptions_read_well_in_both_languages() {
     ] {
         let describe = |language| at(words).describe(language, now().date());
         assert_eq!(
-            (
-                describe(Language::Korean).as_str(),
-                describe(Language::English).as_str()
-            ),
+            (describe(Language::Korean).as_str(), describe(Language::English).as_str()),
             (korean, english)
         );
     }

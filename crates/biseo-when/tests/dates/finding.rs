@@ -135,10 +135,7 @@ fn what_qualifies_a_date_is_kept_so_that_it_asks() {
     ] {
         let phrases = found(sentence);
         assert!(
-            !phrases.is_empty()
-                && phrases
-                    .iter()
-                    .all(|phrase| resolve(phrase, &now()).is_err()),
+            !phrases.is_empty() && phrases.iter().all(|phrase| resolve(phrase, &now()).is_err()),
             "{sentence}: {phrases:?}"
         );
     }
@@ -147,8 +144,5 @@ fn what_qualifies_a_date_is_kept_so_that_it_asks() {
 #[test]
 fn ranges_are_bytes_of_the_text_as_it_was_typed() {
     let decomposed = |text: &str| text.nfd().collect::<String>();
-    assert_eq!(
-        found(&decomposed("🙂 내일 ３시에 회의")),
-        [decomposed("내일 ３시")]
-    );
+    assert_eq!(found(&decomposed("🙂 내일 ３시에 회의")), [decomposed("내일 ３시")]);
 }

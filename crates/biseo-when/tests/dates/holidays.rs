@@ -16,11 +16,7 @@ fn listed() -> Vec<(Date, String)> {
         if row["kind"] == "holiday" || row["kind"] == "substitute" {
             let date: Date = row["date"].as_str().unwrap().parse().unwrap();
             listed.extend(
-                row["ko"]
-                    .as_str()
-                    .unwrap()
-                    .split("; ")
-                    .map(|name| (date, name.to_owned())),
+                row["ko"].as_str().unwrap().split("; ").map(|name| (date, name.to_owned())),
             );
         }
     }
@@ -31,22 +27,15 @@ fn listed() -> Vec<(Date, String)> {
 #[test]
 fn every_holiday_and_substitute_has_its_date() {
     for (date, name) in listed() {
-        assert_eq!(
-            at(&format!("{}년 {name}", date.year())).date,
-            date,
-            "{name}"
-        );
+        assert_eq!(at(&format!("{}년 {name}", date.year())).date, date, "{name}");
     }
 }
 
 #[test]
 fn no_other_substitute_is_made_up() {
     let listed = listed();
-    let names: HashSet<_> = listed
-        .iter()
-        .map(|(_, name)| name)
-        .filter(|name| !name.contains(' '))
-        .collect();
+    let names: HashSet<_> =
+        listed.iter().map(|(_, name)| name).filter(|name| !name.contains(' ')).collect();
     for year in 2026..=2030 {
         for name in &names {
             if let Ok(substitute) = resolve(&format!("{year}년 {name} 대체공휴일"), &now()) {
@@ -81,13 +70,7 @@ fn a_break_runs_from_the_eve_through_the_substitute() {
 
 #[test]
 fn easter_is_right_in_its_rare_years() {
-    for date in [
-        "1954-04-18",
-        "1981-04-19",
-        "2008-03-23",
-        "2038-04-25",
-        "2049-04-18",
-    ] {
+    for date in ["1954-04-18", "1981-04-19", "2008-03-23", "2038-04-25", "2049-04-18"] {
         assert_eq!(at(&format!("Easter {}", &date[..4])).date.to_string(), date);
     }
 }

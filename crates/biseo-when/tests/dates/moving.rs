@@ -28,11 +28,7 @@ fn what_the_words_leave_out_stays() {
         ("금요일 3-4시", "all day", "금요일"),
         ("금요일 오전 반차", "오후 반차", "금요일 2-6시"),
     ] {
-        assert_eq!(
-            reschedule(words, &now(), &at(current)),
-            Ok(at(moved)),
-            "{current} to {words}"
-        );
+        assert_eq!(reschedule(words, &now(), &at(current)), Ok(at(moved)), "{current} to {words}");
     }
 }
 
@@ -48,11 +44,7 @@ fn an_amount_counts_from_the_current_time() {
         ("Friday 3pm", "the next day at 4", "Saturday 4pm"),
         ("Friday 3-4pm", "in an hour", "today 11am-noon"),
     ] {
-        assert_eq!(
-            reschedule(words, &now(), &at(current)),
-            Ok(at(moved)),
-            "{current} by {words}"
-        );
+        assert_eq!(reschedule(words, &now(), &at(current)), Ok(at(moved)), "{current} by {words}");
     }
 }
 
@@ -68,11 +60,7 @@ fn a_repeat_follows_its_first_day() {
         ("매주 화요일 3시", "격주로", "격주 화요일 3시"),
         ("매주 화요일 3-4시", "매주 목요일", "매주 목요일 3-4시"),
     ] {
-        assert_eq!(
-            reschedule(words, &now(), &at(current)),
-            Ok(at(moved)),
-            "{current} to {words}"
-        );
+        assert_eq!(reschedule(words, &now(), &at(current)), Ok(at(moved)), "{current} to {words}");
     }
 }
 
@@ -87,9 +75,6 @@ fn an_unclear_move_asks() {
         ("금요일 3시", "좀 뒤로"),
         ("매주 화요일 7월 31일까지", "8월 4일"),
     ] {
-        assert!(
-            reschedule(words, &now(), &at(current)).is_err(),
-            "{current} to {words}"
-        );
+        assert!(reschedule(words, &now(), &at(current)).is_err(), "{current} to {words}");
     }
 }

@@ -17,35 +17,19 @@ const PIECES: &str = "내일 오늘 다음 주 달 화요일 월 일 수 시 분
 
 /// Rows of date words, with and without spaces, and some plain noise.
 fn soup() -> impl Strategy<Value = String> {
-    let piece = (
-        select(PIECES.split_whitespace().collect::<Vec<_>>()),
-        select(&["", " ", " "][..]),
-    );
-    let row = prop::collection::vec(piece, 1..7).prop_map(|pieces| {
-        pieces
-            .into_iter()
-            .flat_map(|(word, gap)| [word, gap])
-            .collect()
-    });
+    let piece =
+        (select(PIECES.split_whitespace().collect::<Vec<_>>()), select(&["", " ", " "][..]));
+    let row = prop::collection::vec(piece, 1..7)
+        .prop_map(|pieces| pieces.into_iter().flat_map(|(word, gap)| [word, gap]).collect());
     prop_oneof![9 => row, 1 => any::<String>()]
 }
 
 fn moment() -> impl Strategy<Value = ZonedDateTime> {
     let seconds = prop_oneof![9 => 1_700_000_000..1_900_000_000_i64, 1 => select(vec![Timestamp::MIN.as_second(), Timestamp::MAX.as_second()])];
-    let zones = select(
-        &[
-            "Asia/Seoul",
-            "America/New_York",
-            "America/Santiago",
-            "Australia/Lord_Howe",
-        ][..],
-    );
-    (seconds, zones).prop_map(|(seconds, zone)| {
-        Timestamp::from_second(seconds)
-            .unwrap()
-            .in_tz(zone)
-            .unwrap()
-    })
+    let zones =
+        select(&["Asia/Seoul", "America/New_York", "America/Santiago", "Australia/Lord_Howe"][..]);
+    (seconds, zones)
+        .prop_map(|(seconds, zone)| Timestamp::from_second(seconds).unwrap().in_tz(zone).unwrap())
 }
 
 fn ends_after_it_starts(resolved: &Resolved) -> bool {
@@ -110,36 +94,27 @@ fn spelling_variants_do_not_change_the_meaning() {
     let is_hangul = |c: char| ('가'..='힣').contains(&c);
     for Case { text, now, .. } in cases::all() {
         let letters: Vec<_> = text.chars().collect();
-        let touches_hangul = |at: usize| {
-            letters[at.saturating_sub(1)..]
-                .iter()
-                .take(3)
-                .any(|&c| is_hangul(c))
-        };
+        let touches_hangul =
+            |at: usize| letters[at.saturating_sub(1)..].iter().take(3).any(|&c| is_hangul(c));
         let squeezed = (0..letters.len())
             .filter(|&at| letters[at] != ' ' || !touches_hangul(at))
             .map(|at| letters[at])
             .collect();
         let spread = letters
             .iter()
-            .map(|&c| {
-                if is_hangul(c) {
-                    format!(" {c} ")
-                } else {
-                    c.to_string()
-                }
-            })
+            .map(|&c| if is_hangul(c) { format!(" {c} ") } else { c.to_string() })
             .collect();
-        let wide = letters
-            .iter()
-            .map(|&c| {
-                if c.is_ascii_graphic() {
-                    char::from_u32(c as u32 + 0xFEE0).unwrap()
-                } else {
-                    c
-                }
-            })
-            .collect();
+        let wide =
+            letters
+                .iter()
+                .map(|&c| {
+                    if c.is_ascii_graphic() {
+                        char::from_u32(c as u32 + 0xFEE0).unwrap()
+                    } else {
+                        c
+                    }
+                })
+                .collect();
         for variant in [
             squeezed,
             spread,
@@ -148,11 +123,7 @@ fn spelling_variants_do_not_change_the_meaning() {
             text.to_uppercase(),
             format!("\t{}\n", text.replace(' ', "\u{A0} ")),
         ] {
-            assert_eq!(
-                resolve(&variant, &now).ok(),
-                resolve(&text, &now).ok(),
-                "{variant}"
-            );
+            assert_eq!(resolve(&variant, &now).ok(), resolve(&text, &now).ok(), "{variant}");
         }
     }
 }

@@ -35,15 +35,11 @@ fn a_search_takes_vaguer_words() {
         ("the next 3 hours", "07-08..07-08 10:00..13:00"),
         ("rest of the week", "07-08..07-12"),
         ("2026-07-14T00:00/2026-07-15T00:00", "07-14..07-14"),
-        (
-            "2026-07-14T14:00/2026-07-14T16:00",
-            "07-14..07-14 14:00..16:00",
-        ),
+        ("2026-07-14T14:00/2026-07-14T16:00", "07-14..07-14 14:00..16:00"),
     ] {
         let period = period(words, &now()).unwrap();
         let day = |day: Option<Date>| {
-            day.map(|day| day.to_string().replace("2026-", ""))
-                .unwrap_or_default()
+            day.map(|day| day.to_string().replace("2026-", "")).unwrap_or_default()
         };
         let times = period
             .times
@@ -60,24 +56,14 @@ fn a_search_takes_vaguer_words() {
 
 #[test]
 fn a_search_still_asks() {
-    for words in [
-        "",
-        "모든",
-        "내일 회의",
-        "내일 8시",
-        "next Friday",
-        "9월 31일",
-    ] {
+    for words in ["", "모든", "내일 회의", "내일 8시", "next Friday", "9월 31일"] {
         assert!(period(words, &now()).is_err(), "{words}");
     }
 }
 
 #[test]
 fn a_period_leaves_its_open_ends_out() {
-    assert_eq!(
-        json!(period("3시", &now()).unwrap()),
-        json!({"times": ["15:00", "15:00"]})
-    );
+    assert_eq!(json!(period("3시", &now()).unwrap()), json!({"times": ["15:00", "15:00"]}));
 }
 
 #[test]
@@ -89,19 +75,14 @@ fn ranges_and_repeats_occur_on_their_days() {
         ("매주 화요일 7월 28일까지", "07-14 07-21 07-28"),
         ("격주 월 금 5회", "07-10 07-20 07-24 08-03 08-07"),
         ("3일마다 7월 15일까지", "07-09 07-12 07-15"),
-        (
-            "매주 금요일 밤 11시~새벽 1시 2회",
-            "07-10 07-11 07-17 07-18",
-        ),
+        ("매주 금요일 밤 11시~새벽 1시 2회", "07-10 07-11 07-17 07-18"),
         ("매달 31일", "07-31 08-31 10-31 12-31"),
         ("격월 말일", "07-31 09-30 11-30"),
         ("every quarter on the last Friday", "07-31 10-30"),
         ("매년 크리스마스", "12-25"),
     ] {
         let resolved = at(words);
-        let year = jiff::civil::date(2026, 1, 1)
-            .series(jiff::ToSpan::day(1))
-            .take(365);
+        let year = jiff::civil::date(2026, 1, 1).series(jiff::ToSpan::day(1)).take(365);
         let found: Vec<_> = year
             .filter(|&day| resolved.occurs_between(day, day))
             .map(|day| day.strftime("%m-%d").to_string())
@@ -113,13 +94,8 @@ fn ranges_and_repeats_occur_on_their_days() {
 
 #[test]
 fn a_repeat_stops_on_its_last_day_in_any_zone() {
-    for zone in [
-        "Pacific/Honolulu",
-        "America/New_York",
-        "UTC",
-        "Asia/Kolkata",
-        "Pacific/Auckland",
-    ] {
+    for zone in ["Pacific/Honolulu", "America/New_York", "UTC", "Asia/Kolkata", "Pacific/Auckland"]
+    {
         let daily =
             biseo_when::resolve("daily until December 10", &now().in_tz(zone).unwrap()).unwrap();
         let from = |day| daily.occurs_between(jiff::civil::date(2026, 12, day), Date::MAX);

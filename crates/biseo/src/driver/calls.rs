@@ -78,11 +78,13 @@ impl Driver {
             )));
         };
         let repeated = |id: &str| {
-            event::calls(self.log.turn()).any(|it| matches!(&it.outcome, Outcome::Waiting(again) if again.id == id))
+            event::calls(self.log.turn())
+                .any(|it| matches!(&it.outcome, Outcome::Waiting(again) if again.id == id))
         };
         let same_tool =
             self.log.waiting.iter().filter(|it| !it.call.direct && it.call.tool == call.tool);
-        let mut earlier = same_tool.clone().filter(|it| it.request.id != request && !repeated(&it.id));
+        let mut earlier =
+            same_tool.clone().filter(|it| it.request.id != request && !repeated(&it.id));
         // Of several that wait, nothing says which one is being corrected.
         let corrected = earlier.next().filter(|_| earlier.next().is_none());
         let basis = match same_tool.clone().find(|it| it.call.args == call.args).or(corrected) {

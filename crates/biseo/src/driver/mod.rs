@@ -52,7 +52,8 @@ impl Driver {
         let patience = agent.limits.turn_time.saturating_add(Duration::from_secs(30));
         let arrived = Timestamp::now();
         let log = Log::open(runtime.store().clone(), session, patience).await?;
-        let since_then = log.waiting.iter().filter(|it| (arrived..=Timestamp::now()).contains(&it.at));
+        let since_then =
+            log.waiting.iter().filter(|it| (arrived..=Timestamp::now()).contains(&it.at));
         Ok(Self {
             unseen: since_then.map(|approval| approval.id.clone()).collect(),
             news: Vec::new(),

@@ -11,7 +11,9 @@ impl Driver {
     /// The result of the turn that started at `seq`, which is first finished if need be.
     pub(super) async fn replay(mut self, seq: u64, text: &str) -> Result<Turn, Error> {
         self.log.reach_back(seq).await?;
-        let turn = event::turns(&self.log.events).find(|turn| turn[0].seq == seq).ok_or_else(broken_log)?;
+        let turn = event::turns(&self.log.events)
+            .find(|turn| turn[0].seq == seq)
+            .ok_or_else(broken_log)?;
         if event::start_of(turn).and_then(|start| start.input.text()) != Some(text) {
             return Err(Error::KeyReused);
         }
@@ -24,7 +26,9 @@ impl Driver {
     /// The start of the newest turn, if that never finished.
     pub(super) fn unfinished(&self) -> Option<&Start> {
         let turn = self.log.turn();
-        event::start_of(turn).filter(|_| !turn.last().is_some_and(|last| matches!(last.kind, EventKind::Finished(_))))
+        event::start_of(turn).filter(|_| {
+            !turn.last().is_some_and(|last| matches!(last.kind, EventKind::Finished(_)))
+        })
     }
 
     /// Ends a turn whose process died. It goes no further, since its user has moved on, but what

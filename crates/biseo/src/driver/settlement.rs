@@ -72,9 +72,14 @@ impl Proposal {
             None if plan.edits.is_empty() => {
                 let nothing = phrases::nothing_changed(at.request.language);
                 if shown.is_some() {
-                    return self.stopped(plan, Outcome::refused(Check::Tool, nothing.message), outdated());
+                    return self.stopped(
+                        plan,
+                        Outcome::refused(Check::Tool, nothing.message),
+                        outdated(),
+                    );
                 }
-                let meant_to_change = self.tool.spec().effect == Effect::Write && plan.state.is_empty();
+                let meant_to_change =
+                    self.tool.spec().effect == Effect::Write && plan.state.is_empty();
                 plan.warnings.extend((meant_to_change && !self.call.direct).then_some(nothing));
                 self.done(plan, None, Vec::new())
             }
@@ -106,8 +111,12 @@ impl Proposal {
     pub fn go_ahead(&self, plan: &Plan) -> Vec<EventKind> {
         match &self.basis {
             Basis::Fresh => Vec::new(),
-            Basis::Corrects(earlier) if !self.is_as_shown(plan, earlier) => vec![decided(earlier, Verdict::Replaced)],
-            Basis::Corrects(shown) | Basis::Approved(shown) => vec![decided(shown, Verdict::Approved)],
+            Basis::Corrects(earlier) if !self.is_as_shown(plan, earlier) => {
+                vec![decided(earlier, Verdict::Replaced)]
+            }
+            Basis::Corrects(shown) | Basis::Approved(shown) => {
+                vec![decided(shown, Verdict::Approved)]
+            }
         }
     }
 
@@ -199,7 +208,11 @@ impl Proposal {
 
 /// Whether a tool planned another change although nothing that it could know has changed.
 fn is_fickle(plan: &Plan, shown: &StoredApproval) -> bool {
-    let upgraded = plan.edits.iter().zip(&shown.edits).any(|(now, then)| now.schema_version != then.schema_version);
+    let upgraded = plan
+        .edits
+        .iter()
+        .zip(&shown.edits)
+        .any(|(now, then)| now.schema_version != then.schema_version);
     plan.edits != shown.edits && plan.reads.digest() == shown.reads && !upgraded
 }
 

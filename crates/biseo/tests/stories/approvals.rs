@@ -235,6 +235,9 @@ async fn a_yes_in_advance_to_an_identical_proposal_approves_it() {
     let id = desk.propose("a").await;
     desk.model.calls("save", json!({"text": "a"}));
     assert!(desk.order("Note a").await.warnings.is_empty());
-    assert_eq!(desk.runtime.approve(&desk.me, &id).await, Err(Error::AlreadyDecided(Verdict::Approved)));
+    assert_eq!(
+        desk.runtime.approve(&desk.me, &id).await,
+        Err(Error::AlreadyDecided(Verdict::Approved))
+    );
     assert_eq!(desk.notes().await, ["a"]);
 }

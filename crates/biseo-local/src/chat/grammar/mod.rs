@@ -90,10 +90,7 @@ struct Place<'a> {
 
 impl Place<'_> {
     fn deeper(self) -> Self {
-        Self {
-            depth: self.depth + 1,
-            ..self
-        }
+        Self { depth: self.depth + 1, ..self }
     }
 }
 
@@ -109,11 +106,7 @@ impl<'a> Builder<'a> {
 
     fn finish(self) -> String {
         let mut lines = self.rules;
-        lines.extend(
-            self.terminals
-                .iter()
-                .map(|(body, name)| format!("{name}: {body}")),
-        );
+        lines.extend(self.terminals.iter().map(|(body, name)| format!("{name}: {body}")));
         lines.join("\n")
     }
 
@@ -126,20 +119,12 @@ impl<'a> Builder<'a> {
     /// False for a tool that requires an id when the conversation holds none.
     fn can_fill(&self, tool: &ToolSpec) -> bool {
         let needs_code = |name| Habit::of(self.examples, tool, name) == Habit::Code;
-        self.phrases
-            .codes
-            .as_ref()
-            .is_none_or(|codes| !codes.is_empty())
+        self.phrases.codes.as_ref().is_none_or(|codes| !codes.is_empty())
             || !required_names(&tool.parameters).any(needs_code)
     }
 
     fn call(&mut self, tool: &ToolSpec, is_loose: bool) -> String {
-        let place = Place {
-            tool,
-            path: "",
-            depth: 0,
-            takes_any_words: false,
-        };
+        let place = Place { tool, path: "", depth: 0, takes_any_words: false };
         let arguments = match is_loose {
             true => self.delegate(&json!({"type": "object"}), &Value::Null),
             false => self.required(&tool.parameters, place),
@@ -151,10 +136,7 @@ impl<'a> Builder<'a> {
     /// A value that must be written. Words that are no date make the tool ask for one, which is
     /// better than a date that the model made up.
     fn required(&mut self, schema: &Value, place: Place) -> String {
-        let desperate = Place {
-            takes_any_words: true,
-            ..place
-        };
+        let desperate = Place { takes_any_words: true, ..place };
         self.value(schema, place)
             .or_else(|| self.value(schema, desperate))
             .unwrap_or_else(|| self.delegate(schema, &place.tool.parameters))
@@ -170,9 +152,7 @@ impl<'a> Builder<'a> {
             return self.value(target, place.deeper());
         }
         if let Some(inner) = without_null(schema) {
-            let inner = self
-                .value(&inner, place.deeper())
-                .map(|inner| format!("{inner} | "));
+            let inner = self.value(&inner, place.deeper()).map(|inner| format!("{inner} | "));
             return Some(self.rule(format!(r#"{}"null""#, inner.unwrap_or_default())));
         }
         match schema["type"].as_str() {
@@ -201,30 +181,20 @@ impl<'a> Builder<'a> {
         };
         let lengths = schema["minLength"].as_u64().unwrap_or(0)
             ..=schema["maxLength"].as_u64().unwrap_or(u64::MAX);
-        let fitting = phrases
-            .iter()
-            .filter(|phrase| lengths.contains(&(phrase.chars().count() as u64)));
+        let fitting =
+            phrases.iter().filter(|phrase| lengths.contains(&(phrase.chars().count() as u64)));
         let choices = Vec::from_iter(fitting.map(|phrase| literal(&json!(phrase).to_string())));
         let name = format!("PHRASE{}", self.terminals.len());
-        (!choices.is_empty()).then(|| {
-            self.terminals
-                .entry(choices.join(" | "))
-                .or_insert(name)
-                .clone()
-        })
+        (!choices.is_empty())
+            .then(|| self.terminals.entry(choices.join(" | ")).or_insert(name).clone())
     }
 
     fn array(&mut self, schema: &Value, place: Place) -> Option<String> {
         let item = self.value(&schema["items"], place.deeper())?;
         let least = schema["minItems"].as_u64().unwrap_or(0);
-        let most = schema["maxItems"]
-            .as_u64()
-            .map(|most| (most - 1).to_string())
-            .unwrap_or_default();
-        let items = format!(
-            r#"{item} (", " {item}){{{},{most}}}"#,
-            least.saturating_sub(1)
-        );
+        let most =
+            schema["maxItems"].as_u64().map(|most| (most - 1).to_string()).unwrap_or_default();
+        let items = format!(r#"{item} (", " {item}){{{},{most}}}"#, least.saturating_sub(1));
         let optional = if least == 0 { "?" } else { "" };
         Some(self.rule(format!(r#""[" ({items}){optional} "]""#)))
     }
@@ -234,11 +204,7 @@ impl<'a> Builder<'a> {
         let mut fields = Vec::new();
         for (name, property) in schema["properties"].as_object().into_iter().flatten() {
             let path = child_path(place.path, name);
-            let place = Place {
-                path: &path,
-                takes_any_words: false,
-                ..place.deeper()
-            };
+            let place = Place { path: &path, takes_any_words: false, ..place.deeper() };
             let is_required = required_names(schema).any(|required| required == name)
                 || (path == *name && self.must_take_date(property, place.tool));
             let value = match is_required {
@@ -261,9 +227,7 @@ impl<'a> Builder<'a> {
             })
             .collect();
         alternatives.extend(first_required.is_none().then(String::new));
-        let braced = alternatives
-            .iter()
-            .map(|fields| format!(r#""{{" {fields} "}}""#));
+        let braced = alternatives.iter().map(|fields| format!(r#""{{" {fields} "}}""#));
         self.rule(Vec::from_iter(braced).join(" | "))
     }
 
@@ -275,10 +239,7 @@ impl<'a> Builder<'a> {
     fn delegate(&mut self, schema: &Value, root: &Value) -> String {
         let mut schema = schema.as_object().cloned().unwrap_or_default();
         for key in ["$defs", "definitions"] {
-            schema.extend(
-                root.get(key)
-                    .map(|definitions| (key.to_owned(), definitions.clone())),
-            );
+            schema.extend(root.get(key).map(|definitions| (key.to_owned(), definitions.clone())));
         }
         let options = json!({
             "item_separator": ", ",

@@ -52,44 +52,22 @@ impl Phrases {
         let dates = bounded(with_corrections(&new_dates, &earlier_dates));
 
         let oldest_at = recent.last().map_or(0, |(index, _)| *index);
-        let (Some(mut quotes), Some(mut values)) = (
-            bounded(runs(newest)),
-            bounded(values_in(request, oldest_at)),
-        ) else {
-            return Self {
-                dates,
-                has_date,
-                ..Self::default()
-            };
+        let (Some(mut quotes), Some(mut values)) =
+            (bounded(runs(newest)), bounded(values_in(request, oldest_at)))
+        else {
+            return Self { dates, has_date, ..Self::default() };
         };
-        let mut codes: BTreeSet<_> = quotes
-            .iter()
-            .filter(|quote| looks_like_code(quote))
-            .cloned()
-            .collect();
+        let mut codes: BTreeSet<_> =
+            quotes.iter().filter(|quote| looks_like_code(quote)).cloned().collect();
         // SmolLM2 is not shown earlier results, so it could only guess among their ids.
         if format == Format::Qwen {
             codes.extend(
-                values
-                    .iter()
-                    .filter(|value| !value.contains(char::is_whitespace))
-                    .cloned(),
+                values.iter().filter(|value| !value.contains(char::is_whitespace)).cloned(),
             );
         }
-        quotes.extend(
-            recent
-                .iter()
-                .skip(1)
-                .filter_map(|(_, text)| bounded(runs(text)))
-                .flatten(),
-        );
+        quotes.extend(recent.iter().skip(1).filter_map(|(_, text)| bounded(runs(text))).flatten());
         quotes.append(&mut values);
-        Self {
-            dates,
-            has_date,
-            quotes: Some(quotes),
-            codes: Some(codes),
-        }
+        Self { dates, has_date, quotes: Some(quotes), codes: Some(codes) }
     }
 }
 
@@ -105,21 +83,15 @@ fn bounded(phrases: impl IntoIterator<Item = String>) -> Option<BTreeSet<String>
 /// Whether the message at `index` may be correcting a proposal or answering a question.
 /// Otherwise earlier dates are done with, and a small model would only copy them by mistake.
 fn is_follow_up(request: &ModelRequest, index: usize) -> bool {
-    let previous = request.messages[..index]
-        .iter()
-        .rev()
-        .find_map(|message| match message {
-            Message::Assistant(turn) => Some(&turn.text),
-            _ => None,
-        });
+    let previous = request.messages[..index].iter().rev().find_map(|message| match message {
+        Message::Assistant(turn) => Some(&turn.text),
+        _ => None,
+    });
     !request.waiting.is_empty() || previous.is_some_and(|text| text.contains('?'))
 }
 
 fn dates_in(text: &str) -> Vec<&str> {
-    biseo_when::find(text)
-        .into_iter()
-        .filter_map(|range| text.get(range))
-        .collect()
+    biseo_when::find(text).into_iter().filter_map(|range| text.get(range)).collect()
 }
 
 /// Both sets, and each earlier date with a new one spliced in: "tomorrow at 3pm" and "4pm" also
@@ -131,21 +103,12 @@ fn with_corrections<'a>(new: &'a [&str], earlier: &'a [&str]) -> impl Iterator<I
         gaps.flat_map(move |(start, end)| {
             new.iter().map(move |new| {
                 let words = old.split_whitespace();
-                Vec::from_iter(
-                    words
-                        .clone()
-                        .take(start)
-                        .chain([*new])
-                        .chain(words.skip(end)),
-                )
-                .join(" ")
+                Vec::from_iter(words.clone().take(start).chain([*new]).chain(words.skip(end)))
+                    .join(" ")
             })
         })
     });
-    new.iter()
-        .chain(earlier)
-        .map(|date| (*date).to_owned())
-        .chain(splices)
+    new.iter().chain(earlier).map(|date| (*date).to_owned()).chain(splices)
 }
 
 /// Every run of whole words that does not lead into a date. A Korean word may also end early,
@@ -156,12 +119,8 @@ fn runs(text: &str) -> impl Iterator<Item = String> + '_ {
     starts.into_iter().flat_map(move |start| {
         let next = dates.partition_point(|date| date.start <= start);
         // A run may begin with a date ("Friday drinks"), but has to go past it.
-        let after = next
-            .checked_sub(1)
-            .map_or(start, |own| dates[own].end.max(start));
-        let until = dates
-            .get(next)
-            .map_or(text.len(), |date: &Range<usize>| date.start);
+        let after = next.checked_sub(1).map_or(start, |own| dates[own].end.max(start));
+        let until = dates.get(next).map_or(text.len(), |date: &Range<usize>| date.start);
         let first = ends.partition_point(|&end| end <= after);
         let reachable = ends[first..].iter().take_while(|&&end| end <= until);
         let ends: Vec<usize> = reachable.copied().collect();
@@ -193,11 +152,7 @@ fn boundaries(text: &str) -> (Vec<usize>, Vec<usize>) {
 
 /// The strings in the calls and results from the message at `start` on: ids, titles, names.
 fn values_in(request: &ModelRequest, start: usize) -> Vec<String> {
-    let mut documents: Vec<&str> = request
-        .waiting
-        .iter()
-        .map(|call| &*call.arguments)
-        .collect();
+    let mut documents: Vec<&str> = request.waiting.iter().map(|call| &*call.arguments).collect();
     for message in &request.messages[start..] {
         match message {
             Message::Assistant(turn) => {
@@ -207,10 +162,7 @@ fn values_in(request: &ModelRequest, start: usize) -> Vec<String> {
             _ => {}
         }
     }
-    let mut open: Vec<Value> = documents
-        .into_iter()
-        .flat_map(serde_json::from_str)
-        .collect();
+    let mut open: Vec<Value> = documents.into_iter().flat_map(serde_json::from_str).collect();
     let mut values = Vec::new();
     while let Some(value) = open.pop() {
         match value {

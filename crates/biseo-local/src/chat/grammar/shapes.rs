@@ -22,15 +22,12 @@ const ANNOTATIONS: [&str; 11] = [
 
 pub(super) fn has_only(schema: &Value, keywords: &[&str]) -> bool {
     let is_known = |key: &String| keywords.contains(&&**key) || ANNOTATIONS.contains(&&**key);
-    schema
-        .as_object()
-        .is_some_and(|schema| schema.keys().all(is_known))
+    schema.as_object().is_some_and(|schema| schema.keys().all(is_known))
 }
 
 pub(super) fn reference<'a>(schema: &Value, root: &'a Value) -> Option<&'a Value> {
     let pointer = schema["$ref"].as_str()?.strip_prefix('#')?;
-    root.pointer(pointer)
-        .filter(|_| has_only(schema, &["$ref"]))
+    root.pointer(pointer).filter(|_| has_only(schema, &["$ref"]))
 }
 
 /// The `X` of a schema that says "`X` or null".
@@ -54,9 +51,7 @@ pub(super) fn without_null(schema: &Value) -> Option<Value> {
 pub(super) fn is_plain_array(schema: &Value) -> bool {
     let is_within = |key: &str, least| {
         schema.get(key).is_none_or(|count| {
-            count
-                .as_u64()
-                .is_some_and(|count| (least..=MOST_LISTED_ITEMS).contains(&count))
+            count.as_u64().is_some_and(|count| (least..=MOST_LISTED_ITEMS).contains(&count))
         })
     };
     has_only(schema, &["type", "items", "minItems", "maxItems"])
@@ -67,21 +62,15 @@ pub(super) fn is_plain_array(schema: &Value) -> bool {
 
 pub(super) fn is_plain_object(schema: &Value) -> bool {
     let declared = schema["properties"].as_object().map(Map::len);
-    has_only(
-        schema,
-        &["type", "properties", "required", "additionalProperties"],
-    ) && declared.map_or(schema["additionalProperties"] == false, |count| {
-        count <= MOST_PROPERTIES
-    }) && !schema["additionalProperties"].is_object()
+    has_only(schema, &["type", "properties", "required", "additionalProperties"])
+        && declared
+            .map_or(schema["additionalProperties"] == false, |count| count <= MOST_PROPERTIES)
+        && !schema["additionalProperties"].is_object()
         && required_names(schema).all(|name| schema["properties"].get(name).is_some())
 }
 
 pub(super) fn required_names(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
+    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 pub(super) fn count_dates(schema: &Value) -> usize {

@@ -81,14 +81,10 @@ impl Format {
 
     /// SmolLM2 was not trained on results, and would answer a good one by repeating its call.
     fn must_conclude(self, request: &ModelRequest) -> bool {
-        let errors = request
-            .messages
-            .iter()
-            .rev()
-            .map_while(|message| match message {
-                Message::Result { is_error, .. } => Some(*is_error),
-                _ => None,
-            });
+        let errors = request.messages.iter().rev().map_while(|message| match message {
+            Message::Result { is_error, .. } => Some(*is_error),
+            _ => None,
+        });
         self == Self::SmolLm && errors.reduce(|a, b| a || b) == Some(false)
     }
 
@@ -132,13 +128,11 @@ impl Format {
             name: String,
             arguments: Box<RawValue>,
         }
-        let output = output
-            .trim_start_matches(CALL_START)
-            .trim_end_matches(CALL_END);
+        let output = output.trim_start_matches(CALL_START).trim_end_matches(CALL_END);
         let calls: Vec<Call> = match self {
-            Self::Qwen => serde_json::Deserializer::from_str(output)
-                .into_iter()
-                .collect::<Result<_, _>>()?,
+            Self::Qwen => {
+                serde_json::Deserializer::from_str(output).into_iter().collect::<Result<_, _>>()?
+            }
             Self::SmolLm => serde_json::from_str(output)?,
         };
         let propose = |call: Call| ProposedCall {
@@ -146,11 +140,7 @@ impl Format {
             tool: call.name,
             arguments: call.arguments.get().to_owned(),
         };
-        Ok(calls
-            .into_iter()
-            .filter(|call| call.name != NO_TOOL)
-            .map(propose)
-            .collect())
+        Ok(calls.into_iter().filter(|call| call.name != NO_TOOL).map(propose).collect())
     }
 }
 

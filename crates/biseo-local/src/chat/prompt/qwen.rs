@@ -19,10 +19,7 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
         script.text(spaced_json(&tool_json(tool))).text("\n");
     }
     script.text("</tools>\n\nWrite each call in this form:\n");
-    call(
-        script,
-        &json!({"name": "function_name", "arguments": {"argument": "value"}}),
-    );
+    call(script, &json!({"name": "function_name", "arguments": {"argument": "value"}}));
 
     // As turns, the model would take the examples for things that this user has done.
     let shots = shots::varied(request);
@@ -41,34 +38,20 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
 
 pub(super) fn conversation(script: &mut Script, request: &ModelRequest) {
     let is_result = |message: &Message| matches!(message, Message::Result { .. });
-    for run in request
-        .messages
-        .chunk_by(|a, b| is_result(a) && is_result(b))
-    {
-        script.open(if matches!(run, [Message::Assistant(_)]) {
-            "assistant"
-        } else {
-            "user"
-        });
+    for run in request.messages.chunk_by(|a, b| is_result(a) && is_result(b)) {
+        script.open(if matches!(run, [Message::Assistant(_)]) { "assistant" } else { "user" });
         for (index, message) in run.iter().enumerate() {
             match message {
                 Message::User { text, context } => _ = script.text(with_context(text, context)),
                 Message::Notice(text) => _ = script.text(text),
                 Message::Result { content, .. } => {
                     script.text(if index == 0 { "" } else { "\n" });
-                    script
-                        .marker(RESULT_START)
-                        .text(format!("\n{content}\n"))
-                        .marker(RESULT_END);
+                    script.marker(RESULT_START).text(format!("\n{content}\n")).marker(RESULT_END);
                 }
                 Message::Assistant(turn) => {
                     script.text(&turn.text);
                     for (index, proposed) in turn.calls.iter().enumerate() {
-                        script.text(if index == 0 && turn.text.is_empty() {
-                            ""
-                        } else {
-                            "\n"
-                        });
+                        script.text(if index == 0 && turn.text.is_empty() { "" } else { "\n" });
                         call(script, &call_json(proposed));
                     }
                 }
@@ -81,16 +64,9 @@ pub(super) fn conversation(script: &mut Script, request: &ModelRequest) {
 
 /// An empty thought is how Qwen3 is told to answer at once.
 pub(super) fn skip_thinking(script: &mut Script) {
-    script
-        .marker(THOUGHT_START)
-        .text("\n\n")
-        .marker(THOUGHT_END)
-        .text("\n\n");
+    script.marker(THOUGHT_START).text("\n\n").marker(THOUGHT_END).text("\n\n");
 }
 
 fn call(script: &mut Script, json: &Value) {
-    script
-        .marker(CALL_START)
-        .text(format!("\n{}\n", spaced_json(json)))
-        .marker(CALL_END);
+    script.marker(CALL_START).text(format!("\n{}\n", spaced_json(json))).marker(CALL_END);
 }

@@ -16,23 +16,13 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
         let purpose = "Chat with the user: greetings, thanks, general questions, and everything that no other tool does.";
         ToolSpec::new(NO_TOOL, purpose, Effect::Read, json!({"type": "object", "properties": {}}))
     });
-    let tools = spaced_json(
-        &request
-            .tools
-            .iter()
-            .chain(&no_tool)
-            .map(tool_json)
-            .collect(),
-    );
+    let tools = spaced_json(&request.tools.iter().chain(&no_tool).map(tool_json).collect());
     script.text(format!(
         "Turn the user's request into a function call. These tools are available:\n<tools>{tools}</tools>\n\n\
          Leave out every argument that the user did not give. \
          Write nothing but the call, in this format:\n"
     ));
-    calls(
-        script,
-        [json!({"name": "function_name", "arguments": {"argument": "value"}})],
-    );
+    calls(script, [json!({"name": "function_name", "arguments": {"argument": "value"}})]);
     script.close();
     demonstrate(script, shots::varied(request));
 }
@@ -40,10 +30,7 @@ pub(super) fn system(script: &mut Script, request: &ModelRequest) {
 /// The system prompt of the plain chat.
 pub(super) fn talk_system(script: &mut Script, request: &ModelRequest) {
     let manner = "You are a friendly assistant. Keep your replies short.";
-    script.turn(
-        "system",
-        format!("{}\n\n{manner}", request.instruction.trim()).trim_start(),
-    );
+    script.turn("system", format!("{}\n\n{manner}", request.instruction.trim()).trim_start());
 }
 
 fn demonstrate(script: &mut Script, shots: Vec<Shot>) {
@@ -57,12 +44,8 @@ fn demonstrate(script: &mut Script, shots: Vec<Shot>) {
 /// The conversation in the form of the examples: requests and their calls.
 pub(super) fn calls_so_far(script: &mut Script, request: &ModelRequest) {
     // Examples have no date line, and a request that looks like them is handled like them.
-    let has_examples = |name: &String| {
-        request
-            .examples
-            .iter()
-            .any(|example| example.tool.as_ref() == Some(name))
-    };
+    let has_examples =
+        |name: &String| request.examples.iter().any(|example| example.tool.as_ref() == Some(name));
     let needs_context = !request.tools.iter().all(|tool| has_examples(&tool.name));
     let newest = newest_request(request);
 
@@ -112,9 +95,7 @@ pub(super) fn talk_so_far(script: &mut Script, request: &ModelRequest) {
             }
             // Unless it has looked for itself, the model says that it has no access to such data.
             Message::Assistant(_) if is_current => {
-                turns
-                    .flush(script)
-                    .turn("assistant", "Let me look that up.");
+                turns.flush(script).turn("assistant", "Let me look that up.");
             }
             Message::Result { content, .. } if is_current => {
                 turns.hear(format!("The result is:\n{content}"));
@@ -167,10 +148,7 @@ impl Turns {
 }
 
 fn calls(script: &mut Script, list: impl IntoIterator<Item = Value>) {
-    script
-        .marker(CALL_START)
-        .text(spaced_json(&list.into_iter().collect()))
-        .marker(CALL_END);
+    script.marker(CALL_START).text(spaced_json(&list.into_iter().collect())).marker(CALL_END);
 }
 
 fn no_call() -> Value {

@@ -28,10 +28,7 @@ pub fn edit_config(folder: &TempDir, key: &str, value: Value) {
 
 fn serve(repo: &str, family: &str) -> TestServer {
     let served = |file: PathBuf| {
-        (
-            format!("{repo}/{}", file.file_name().unwrap().display()),
-            fs::read(file).unwrap(),
-        )
+        (format!("{repo}/{}", file.file_name().unwrap().display()), fs::read(file).unwrap())
     };
     TestServer::start(entries(&fixture(family)).map(served))
 }
@@ -40,9 +37,7 @@ fn serve(repo: &str, family: &str) -> TestServer {
 async fn speaker(hub: &Hub) -> Result<String, ModelError> {
     let mut request = request(vec![tool("ping", "", object(json!({}), &[]))], "Ping");
     request.answer_tool = Some("ping".into());
-    Ok(ask(&ChatModel::default_model(hub.clone()), &request)
-        .await?
-        .model)
+    Ok(ask(&ChatModel::default_model(hub.clone()), &request).await?.model)
 }
 
 async fn prepare(folder: &TempDir, cache: &TempDir) -> Result<(), ModelError> {
@@ -59,22 +54,13 @@ fn assert_says<T: std::fmt::Debug>(outcome: Result<T, ModelError>, words: &str) 
 
 #[tokio::test]
 async fn the_default_is_qwen_or_else_smollm_and_then_works_offline() {
-    for (repo, family, notices) in [
-        (PREFERRED_MODEL, "qwen3", 0),
-        (SUBSTITUTE_MODEL, "llama", 1),
-    ] {
+    for (repo, family, notices) in [(PREFERRED_MODEL, "qwen3", 0), (SUBSTITUTE_MODEL, "llama", 1)] {
         let (server, cache) = (serve(repo, family), TempDir::new().unwrap());
         let recorder = Arc::new(Recorder::default());
-        let hub = Hub::new(cache.path())
-            .with_endpoint(&server.url)
-            .with_progress(recorder.clone());
+        let hub = Hub::new(cache.path()).with_endpoint(&server.url).with_progress(recorder.clone());
         assert_eq!(speaker(&hub).await, Ok(format!("local/{repo}")));
         assert_eq!(
-            recorder
-                .take()
-                .iter()
-                .filter(|event| event.starts_with("notice"))
-                .count(),
+            recorder.take().iter().filter(|event| event.starts_with("notice")).count(),
             notices
         );
         let downloads = hub.cached(repo, &["config.json"]).unwrap();
@@ -82,10 +68,7 @@ async fn the_default_is_qwen_or_else_smollm_and_then_works_offline() {
 
         server.state().requests.clear();
         assert_eq!(speaker(&hub).await, Ok(format!("local/{repo}")));
-        assert_eq!(
-            (&server.state().requests, recorder.take()),
-            (&Vec::new(), Vec::new())
-        );
+        assert_eq!((&server.state().requests, recorder.take()), (&Vec::new(), Vec::new()));
     }
 }
 
@@ -123,11 +106,7 @@ async fn a_model_that_cannot_run_is_refused_with_the_reason() {
     let cache = TempDir::new().unwrap();
     for (key, value, reason) in [
         ("model_type", json!("gpt2"), "model_type is \"gpt2\""),
-        (
-            "rope_scaling",
-            json!({"rope_type": "llama3"}),
-            "rope_scaling",
-        ),
+        ("rope_scaling", json!({"rope_type": "llama3"}), "rope_scaling"),
         ("attention_bias", json!(true), "attention_bias"),
         ("num_attention_heads", json!(0), "out of range"),
         ("num_hidden_layers", json!(1u64 << 40), "out of range"),
@@ -147,10 +126,8 @@ async fn a_model_that_cannot_run_is_refused_with_the_reason() {
         "model-00002-of-00002.safetensors",
     ] {
         let folder = copy_of("qwen3");
-        let (path, whole) = (
-            folder.path().join(file),
-            fs::read(fixture("qwen3").join(file)).unwrap(),
-        );
+        let (path, whole) =
+            (folder.path().join(file), fs::read(fixture("qwen3").join(file)).unwrap());
         for broken in [&whole[..whole.len() / 2], b"[]", b""] {
             fs::write(&path, broken).unwrap();
             assert_says(prepare(&folder, &cache).await, file);
@@ -160,9 +137,7 @@ async fn a_model_that_cannot_run_is_refused_with_the_reason() {
     let mut request = request(Vec::new(), "안녕");
     request.language = Language::Korean;
     assert_says(
-        ChatModel::new(Hub::new(cache.path()), "./none")
-            .prepare(&request)
-            .await,
+        ChatModel::new(Hub::new(cache.path()), "./none").prepare(&request).await,
         "폴더가 없어요",
     );
 }

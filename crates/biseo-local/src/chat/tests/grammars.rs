@@ -24,20 +24,14 @@ static LOADED: LazyLock<[Family; 2]> = LazyLock::new(|| {
         let vocabulary = Arc::new(vocabulary(name));
         let mut parsers = ParserFactory::new_simple(&(vocabulary.clone() as TokEnv)).unwrap();
         parsers.quiet();
-        Family {
-            vocabulary,
-            parsers,
-        }
+        Family { vocabulary, parsers }
     })
 });
 
 impl Family {
     fn matcher(&self, request: &ModelRequest) -> Matcher {
         let lark = grammar::for_turn(request, Stage::Tools, &self.vocabulary, &|_| false);
-        Matcher::new(Ok(self
-            .parsers
-            .create_parser(TopLevelGrammar::from_lark(lark))
-            .unwrap()))
+        Matcher::new(Ok(self.parsers.create_parser(TopLevelGrammar::from_lark(lark)).unwrap()))
     }
 
     /// A turn of a model that writes at random, but likes to close what it has opened.
@@ -50,15 +44,10 @@ impl Family {
                 matches!(self.vocabulary.spelling(*token), b"\"" | b"}" | b"]" | b",")
             };
             let closing = random.choice(Vec::from_iter(allowed.iter().copied().filter(closes)));
-            let token = closing
-                .filter(|_| random.u8(..3) == 0)
-                .or(random.choice(allowed))
-                .unwrap();
+            let token = closing.filter(|_| random.u8(..3) == 0).or(random.choice(allowed)).unwrap();
             if token == self.vocabulary.eos_token() {
                 let output = String::from_utf8(output).unwrap();
-                return Format::of(&self.vocabulary)
-                    .parse_calls(&output)
-                    .expect(&output);
+                return Format::of(&self.vocabulary).parse_calls(&output).expect(&output);
             }
             matcher.consume_token(token).unwrap();
             output.extend(self.vocabulary.spelling(token));
@@ -68,10 +57,7 @@ impl Family {
 
 fn allows(request: &ModelRequest, arguments: Value) -> bool {
     let call = json!([{"name": request.tools[0].name, "arguments": arguments}]);
-    let text = format!(
-        "<tool_call>{}</tool_call>",
-        crate::chat::script::spaced_json(&call)
-    );
+    let text = format!("<tool_call>{}</tool_call>", crate::chat::script::spaced_json(&call));
     let mut matcher = LOADED[0].matcher(request);
     let tokens = LOADED[0].vocabulary.tokenize(&text);
     matcher.consume_tokens(&tokens).is_ok() && matcher.is_accepting().unwrap()
@@ -121,13 +107,10 @@ fn whatever_a_model_writes_is_a_valid_call() {
         let mut request = note_request("Note \"tea\" for 민수\\ tomorrow");
         request.tools[0].parameters = schema;
         request.answer_tool = Some("note".into());
-        for (family, seed) in LOADED
-            .iter()
-            .flat_map(|family| (0..5).map(move |seed| (family, seed)))
+        for (family, seed) in
+            LOADED.iter().flat_map(|family| (0..5).map(move |seed| (family, seed)))
         {
-            let [call] = &family.babble(&request, seed)[..] else {
-                panic!("not one call")
-            };
+            let [call] = &family.babble(&request, seed)[..] else { panic!("not one call") };
             let arguments = serde_json::from_str(&call.arguments).unwrap();
             assert_eq!(checker.check(&arguments), Ok(()), "{arguments}");
         }
@@ -137,17 +120,11 @@ fn whatever_a_model_writes_is_a_valid_call() {
 #[test]
 fn a_date_is_a_whole_phrase_of_the_user() {
     let request = note_request("Note tea tomorrow at 3pm");
-    assert!(allows(
-        &request,
-        json!({"title": "tea", "when": "tomorrow at 3pm"})
-    ));
+    assert!(allows(&request, json!({"title": "tea", "when": "tomorrow at 3pm"})));
     assert!(!allows(&request, json!({"title": "tea"})));
     assert!(allows(&note_request("Note tea"), json!({"title": "tea"})));
     for when in ["tomorrow", "2026-07-09T15:00", "tea", ""] {
-        assert!(
-            !allows(&request, json!({"title": "tea", "when": when})),
-            "{when}"
-        );
+        assert!(!allows(&request, json!({"title": "tea", "when": when})), "{when}");
     }
 }
 
@@ -164,39 +141,13 @@ fn earlier_dates_count_only_while_their_request_is_open() {
 #[test]
 fn an_argument_that_the_examples_quote_is_quoted() {
     let mut request = note_request("Note \"green tea\" (Mom's) tomorrow 민수랑");
-    request.messages.splice(
-        0..0,
-        [user("List"), result("list", r#"{"rows": [{"id": "x7"}]}"#)],
-    );
-    for title in [
-        "green tea",
-        "tea",
-        "Mom's",
-        "Mom",
-        "(Mom's)",
-        "민수",
-        "x7",
-        "List",
-    ] {
-        assert!(
-            allows(&request, json!({"title": title, "when": "tomorrow"})),
-            "{title}"
-        );
+    request.messages.splice(0..0, [user("List"), result("list", r#"{"rows": [{"id": "x7"}]}"#)]);
+    for title in ["green tea", "tea", "Mom's", "Mom", "(Mom's)", "민수", "x7", "List"] {
+        assert!(allows(&request, json!({"title": title, "when": "tomorrow"})), "{title}");
     }
-    for title in [
-        "coffee",
-        "gree",
-        "reen tea",
-        "tea ",
-        "수랑",
-        "tomorrow",
-        "(Mom's) tomorrow",
-        "",
-    ] {
-        assert!(
-            !allows(&request, json!({"title": title, "when": "tomorrow"})),
-            "{title}"
-        );
+    for title in ["coffee", "gree", "reen tea", "tea ", "수랑", "tomorrow", "(Mom's) tomorrow", ""]
+    {
+        assert!(!allows(&request, json!({"title": title, "when": "tomorrow"})), "{title}");
     }
 }
 
@@ -204,9 +155,7 @@ fn an_argument_that_the_examples_quote_is_quoted() {
 fn other_text_is_free() {
     let invented = json!({"title": "a summary in new words"});
     let mut request = note_request("Note tea");
-    request.examples = Example::from_yaml("note: ['Note [title=drink tea]']")
-        .unwrap()
-        .into();
+    request.examples = Example::from_yaml("note: ['Note [title=drink tea]']").unwrap().into();
     assert!(allows(&request, invented.clone()));
     request.examples = Arc::new([]);
     assert!(allows(&request, invented.clone()));
@@ -218,30 +167,16 @@ fn a_required_date_that_nobody_gave_is_not_invented() {
     let mut request = note_request("Note tea");
     request.tools[0].parameters["required"] = json!(["title", "when"]);
     assert!(allows(&request, json!({"title": "tea", "when": "tea"})));
-    assert!(!allows(
-        &request,
-        json!({"title": "tea", "when": "tomorrow"})
-    ));
+    assert!(!allows(&request, json!({"title": "tea", "when": "tomorrow"})));
 }
 
 #[test]
 fn a_tool_that_requires_an_id_waits_until_there_is_one() {
     let mut request = note_request("Get tea");
-    request.tools.insert(
-        0,
-        tool(
-            "get",
-            "",
-            object(json!({"id": {"type": "string"}}), &["id"]),
-        ),
-    );
+    request.tools.insert(0, tool("get", "", object(json!({"id": {"type": "string"}}), &["id"])));
     request.examples = Example::from_yaml("get: ['Get [id a81k]']").unwrap().into();
     assert!(!allows(&request, json!({"id": "tea"})));
-    request.messages = vec![
-        user("List"),
-        result("list", r#"["abc"]"#),
-        user("Get tea or x7"),
-    ];
+    request.messages = vec![user("List"), result("list", r#"["abc"]"#), user("Get tea or x7")];
     let verdicts = ["abc", "x7", "tea"].map(|id| allows(&request, json!({"id": id})));
     assert_eq!(verdicts, [false, true, false]);
 
@@ -249,11 +184,7 @@ fn a_tool_that_requires_an_id_waits_until_there_is_one() {
     request.messages[2] = user("Get the first one");
     request.answer_tool = Some("get".into());
     let calls = (0..10).flat_map(|seed| LOADED[1].babble(&request, seed));
-    let ids = Vec::from_iter(
-        calls
-            .filter(|call| call.tool == "get")
-            .map(|call| call.arguments),
-    );
+    let ids = Vec::from_iter(calls.filter(|call| call.tool == "get").map(|call| call.arguments));
     assert!(!ids.is_empty() && ids.iter().all(|id| id == r#"{"id": "abc"}"#));
 }
 
@@ -264,15 +195,9 @@ fn words_said_once_fill_one_argument() {
         request.tools[0].parameters["required"] = required;
         let yaml = "note: ['[title tea]', '[title tea] [when now]']";
         request.examples = Example::from_yaml(yaml).unwrap().into();
-        without_echoes(
-            &proposed("note", json!({"when": "noon", "title": "noon"})),
-            &request,
-        )
+        without_echoes(&proposed("note", json!({"when": "noon", "title": "noon"})), &request)
     };
-    assert_eq!(
-        tidied("Note noon", json!([])).unwrap(),
-        r#"{"title":"noon"}"#
-    );
+    assert_eq!(tidied("Note noon", json!([])).unwrap(), r#"{"title":"noon"}"#);
     assert_eq!(tidied("Note noon at noon", json!([])), None);
     assert_eq!(tidied("Note noon", json!(["when"])), None);
 }

@@ -19,11 +19,7 @@ impl Reference {
     pub fn load(path: &Path) -> Self {
         let file = candle_core::safetensors::load(path, &Device::Cpu).unwrap();
         Self {
-            tokens: file["tokens"]
-                .to_dtype(DType::U32)
-                .unwrap()
-                .to_vec1()
-                .unwrap(),
+            tokens: file["tokens"].to_dtype(DType::U32).unwrap().to_vec1().unwrap(),
             logits: file["logits"].to_vec2().unwrap(),
         }
     }
@@ -32,15 +28,10 @@ impl Reference {
     pub fn largest_error(&self, decoder: &Decoder, cache: &mut KvCache, batch: usize) -> f32 {
         let unread = &self.tokens[cache.tokens().len()..];
         let errors = unread.chunks(batch).map(|tokens| {
-            let logits = decoder
-                .logits(&decoder.read(tokens, cache).unwrap())
-                .unwrap();
+            let logits = decoder.logits(&decoder.read(tokens, cache).unwrap()).unwrap();
             let expected = &self.logits[cache.tokens().len() - 1];
             assert_eq!(logits.len(), expected.len());
-            let errors = logits
-                .iter()
-                .zip(expected)
-                .map(|(ours, theirs)| (ours - theirs).abs());
+            let errors = logits.iter().zip(expected).map(|(ours, theirs)| (ours - theirs).abs());
             errors.max_by(f32::total_cmp).unwrap()
         });
         errors.max_by(f32::total_cmp).unwrap()
@@ -54,10 +45,7 @@ pub fn decoder(folder: &Path, dtype: fn(&Source) -> GgmlDType) -> (Decoder, KvCa
         convert::locate(&config, &Vec::from_iter(entries(folder).filter(is_shard))).unwrap();
     let quantise = |source: &Source| (source.name.clone(), source.quantise(dtype(source)).unwrap());
     let cache = KvCache::new(&config).unwrap();
-    (
-        Decoder::new(config, sources.iter().map(quantise).collect()).unwrap(),
-        cache,
-    )
+    (Decoder::new(config, sources.iter().map(quantise).collect()).unwrap(), cache)
 }
 
 fn reference(family: &str) -> Reference {
@@ -112,13 +100,7 @@ fn wide_tensors_are_quantised_to_four_or_six_bits_across_blocks() {
     let mut random = fastrand::Rng::with_seed(1);
     let fill = |(name, shape): (String, Vec<usize>)| {
         let numbers = (0..shape.iter().product()).map(|_: usize| random.f32() - 0.5);
-        (
-            name,
-            Tensor::from_iter(numbers, &Device::Cpu)
-                .unwrap()
-                .reshape(shape)
-                .unwrap(),
-        )
+        (name, Tensor::from_iter(numbers, &Device::Cpu).unwrap().reshape(shape).unwrap())
     };
     let tensors: std::collections::HashMap<_, _> = config.tensors().into_iter().map(fill).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -126,28 +108,11 @@ fn wide_tensors_are_quantised_to_four_or_six_bits_across_blocks() {
 
     let mut types = std::collections::HashSet::new();
     for source in convert::locate(&config, &[file.path().into()]).unwrap() {
-        let restored = source
-            .quantise(source.compact_type())
-            .unwrap()
-            .dequantize(&Device::Cpu)
-            .unwrap();
-        let error = (restored - &tensors[&source.name])
-            .unwrap()
-            .abs()
-            .unwrap()
-            .max_all()
-            .unwrap();
+        let restored =
+            source.quantise(source.compact_type()).unwrap().dequantize(&Device::Cpu).unwrap();
+        let error = (restored - &tensors[&source.name]).unwrap().abs().unwrap().max_all().unwrap();
         assert!(error.to_scalar::<f32>().unwrap() < 0.1, "{}", source.name);
         types.insert(source.compact_type());
     }
-    assert_eq!(
-        types,
-        [
-            GgmlDType::Q4K,
-            GgmlDType::Q6K,
-            GgmlDType::Q8_0,
-            GgmlDType::F32
-        ]
-        .into()
-    );
+    assert_eq!(types, [GgmlDType::Q4K, GgmlDType::Q6K, GgmlDType::Q8_0, GgmlDType::F32].into());
 }

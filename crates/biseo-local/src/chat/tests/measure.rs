@@ -27,17 +27,10 @@ async fn requests() {
     }
     let model = ChatModel::new(Hub::from_env(), variable("BISEO_CHAT_MODEL"));
     let cases = fs::read_to_string(fixture("requests.jsonl")).unwrap();
-    for case in cases
-        .lines()
-        .map(|line| serde_json::from_str::<Case>(line).unwrap())
-    {
+    for case in cases.lines().map(|line| serde_json::from_str::<Case>(line).unwrap()) {
         let started = Instant::now();
         let turn = ask(&model, &schedule_request(&case.text)).await.unwrap();
-        let verdict = if calls_of(&turn) == case.calls {
-            "right"
-        } else {
-            "WRONG"
-        };
+        let verdict = if calls_of(&turn) == case.calls { "right" } else { "WRONG" };
         println!(
             "{verdict} {:.1?} {:?} {} => {} {:?}",
             started.elapsed(),
@@ -53,9 +46,7 @@ async fn requests() {
 fn unquantised_logits() {
     let reference = Reference::load(variable("BISEO_CHAT_REFERENCE").as_ref());
     let files = ["config.json", "model.safetensors"];
-    let folder = Hub::from_env()
-        .fetch(&variable("BISEO_CHAT_MODEL"), &files)
-        .unwrap();
+    let folder = Hub::from_env().fetch(&variable("BISEO_CHAT_MODEL"), &files).unwrap();
     let (decoder, mut cache) = decoder(&folder, |_| GgmlDType::F32);
     let error = reference.largest_error(&decoder, &mut cache, 4);
     println!("largest error: {error}");
@@ -66,35 +57,18 @@ fn unquantised_logits() {
 fn quantised_top_tokens() {
     let reference = Reference::load(variable("BISEO_CHAT_REFERENCE").as_ref());
     let (sender, _caller) = tokio::sync::mpsc::unbounded_channel();
-    let file = weights::obtain(
-        &Hub::from_env(),
-        &variable("BISEO_CHAT_MODEL"),
-        &Listener(sender),
-    )
-    .unwrap();
+    let file = weights::obtain(&Hub::from_env(), &variable("BISEO_CHAT_MODEL"), &Listener(sender))
+        .unwrap();
     let checkpoint = Checkpoint::load(&file).unwrap();
-    let decoder = Decoder::new(
-        Config::parse(&checkpoint.config_json).unwrap(),
-        checkpoint.tensors,
-    )
-    .unwrap();
+    let decoder =
+        Decoder::new(Config::parse(&checkpoint.config_json).unwrap(), checkpoint.tensors).unwrap();
     let mut cache = KvCache::new(&decoder.config).unwrap();
     let top = |logits: &[f32]| (0..logits.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b]));
     let agrees = |(token, expected): &(&u32, &Vec<f32>)| {
-        top(&decoder
-            .logits(&decoder.read(&[**token], &mut cache).unwrap())
-            .unwrap())
+        top(&decoder.logits(&decoder.read(&[**token], &mut cache).unwrap()).unwrap())
             == top(expected)
     };
-    let same = reference
-        .tokens
-        .iter()
-        .zip(&reference.logits)
-        .filter(agrees)
-        .count();
-    println!(
-        "the same top token at {same} of {} positions",
-        reference.tokens.len()
-    );
+    let same = reference.tokens.iter().zip(&reference.logits).filter(agrees).count();
+    println!("the same top token at {same} of {} positions", reference.tokens.len());
     assert!(same * 4 >= reference.tokens.len() * 3);
 }

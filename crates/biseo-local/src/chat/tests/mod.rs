@@ -26,9 +26,7 @@ use super::vocabulary::Vocabulary;
 const FAMILIES: [&str; 2] = ["llama", "qwen3"];
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/fixtures/chat")
-        .join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/chat").join(name)
 }
 
 fn config(folder: &Path) -> Config {
@@ -42,26 +40,15 @@ fn vocabulary(family: &str) -> Vocabulary {
 }
 
 fn user(text: &str) -> Message {
-    Message::User {
-        text: text.into(),
-        context: String::new(),
-    }
+    Message::User { text: text.into(), context: String::new() }
 }
 
 fn proposed(tool: &str, arguments: Value) -> ProposedCall {
-    ProposedCall {
-        id: "1".into(),
-        tool: tool.into(),
-        arguments: arguments.to_string(),
-    }
+    ProposedCall { id: "1".into(), tool: tool.into(), arguments: arguments.to_string() }
 }
 
 fn called(tool: &str, arguments: Value) -> Message {
-    Message::Assistant(ModelTurn::new(
-        "matcher",
-        "",
-        vec![proposed(tool, arguments)],
-    ))
+    Message::Assistant(ModelTurn::new("matcher", "", vec![proposed(tool, arguments)]))
 }
 
 fn said(text: &str) -> Message {
@@ -96,14 +83,9 @@ fn request(tools: Vec<ToolSpec>, text: &str) -> ModelRequest {
 fn note_request(text: &str) -> ModelRequest {
     let properties =
         json!({"title": {"type": "string"}, "when": {"type": "string", "format": "when"}});
-    let mut request = request(
-        vec![tool("note", "Notes.", object(properties, &["title"]))],
-        text,
-    );
+    let mut request = request(vec![tool("note", "Notes.", object(properties, &["title"]))], text);
     request.instruction = "Help.".into();
-    request.examples = Example::from_yaml("note: ['Note [title tea]']\nnone: [Hi]")
-        .unwrap()
-        .into();
+    request.examples = Example::from_yaml("note: ['Note [title tea]']\nnone: [Hi]").unwrap().into();
     request
 }
 

@@ -21,10 +21,7 @@ fn after_a_call() -> ModelRequest {
     let mut request = note_request("Hi");
     request.messages.extend([
         said("Hello."),
-        Message::User {
-            text: "Note tea".into(),
-            context: "It is Monday.".into(),
-        },
+        Message::User { text: "Note tea".into(), context: "It is Monday.".into() },
         called("note", json!({"title": "tea", "when": "now"})),
         result("note", "ok"),
     ]);
@@ -89,10 +86,7 @@ fn smollm_speaks_after_a_result_and_may_try_again_after_an_error() {
     if let Some(Message::Result { is_error, .. }) = request.messages.last_mut() {
         *is_error = true;
     }
-    assert_eq!(
-        Format::SmolLm.stages_now(&request),
-        [Stage::Tools, Stage::Words]
-    );
+    assert_eq!(Format::SmolLm.stages_now(&request), [Stage::Tools, Stage::Words]);
 }
 
 #[test]
@@ -117,9 +111,7 @@ fn no_text_becomes_a_control_token() {
                 Format::of(&vocabulary).prefix(&request, stage),
                 conversation(family, &request, stage),
             ];
-            let tokens = scripts
-                .iter()
-                .flat_map(|script| vocabulary.encode(script).unwrap());
+            let tokens = scripts.iter().flat_map(|script| vocabulary.encode(script).unwrap());
             Vec::from_iter(tokens.filter(|&token| vocabulary.tok_trie().is_special_token(token)))
         };
         for stage in [Stage::Tools, Stage::Words] {
@@ -140,27 +132,15 @@ fn shots_are_few_varied_and_in_the_requests_language() {
     );
     request.examples = Example::from_yaml(&yaml).unwrap().into();
     let texts = |request: &ModelRequest| {
-        Vec::from_iter(
-            shots::varied(request)
-                .iter()
-                .map(|shot| shot.text.to_owned()),
-        )
+        Vec::from_iter(shots::varied(request).iter().map(|shot| shot.text.to_owned()))
     };
 
     let english = texts(&request);
     assert_eq!(english.len(), 14);
-    assert!(
-        english
-            .iter()
-            .all(|text| text.starts_with("Note") || text == "Hi")
-    );
+    assert!(english.iter().all(|text| text.starts_with("Note") || text == "Hi"));
     assert!(english.contains(&"Note rare now".into()) && english.contains(&"Hi".into()));
     request.language = Language::Korean;
-    assert!(
-        texts(&request)
-            .iter()
-            .all(|text| text.ends_with("적어") || text == "Hi")
-    );
+    assert!(texts(&request).iter().all(|text| text.ends_with("적어") || text == "Hi"));
 }
 
 #[test]

@@ -19,28 +19,18 @@ pub fn schedule_request(text: &str) -> ModelRequest {
         "kind": {"type": "string", "enum": ["personal_schedule", "group_schedule", "todo", "reminder"]},
     });
     let items = json!({"items": {"type": "array", "items": object(item, &["title"])}});
-    let (title, period) = (
-        string("Part of the title."),
-        when("A day or period in the user's own words."),
-    );
+    let (title, period) =
+        (string("Part of the title."), when("A day or period in the user's own words."));
     let set = json!({"title": id, "when": when("A time alone keeps the date."), "members": names("Everyone who takes part.")});
     let update = json!({"id": id, "title": title, "when": when("Its present date."), "set": object(set, &[])});
     let tools = [
-        (
-            "save_schedules",
-            "Save new schedules, to-dos or reminders.",
-            object(items, &["items"]),
-        ),
+        ("save_schedules", "Save new schedules, to-dos or reminders.", object(items, &["items"])),
         (
             "list_schedules",
             "List saved schedules, to-dos and reminders. With no arguments, list them all.",
             object(json!({"when": period, "title": title}), &[]),
         ),
-        (
-            "get_schedule",
-            "Get one schedule by its id.",
-            object(json!({"id": id}), &["id"]),
-        ),
+        ("get_schedule", "Get one schedule by its id.", object(json!({"id": id}), &["id"])),
         (
             "update_schedule",
             "Change one saved schedule, found by its id, title or date.",
@@ -55,12 +45,8 @@ pub fn schedule_request(text: &str) -> ModelRequest {
     let agent = Path::new(env!("CARGO_MANIFEST_DIR")).join("../biseo-agents/src/schedule");
     let read = |file| fs::read_to_string(agent.join(file)).unwrap();
 
-    let mut request = request(
-        tools
-            .map(|(name, about, schema)| tool(name, about, schema))
-            .into(),
-        text,
-    );
+    let mut request =
+        request(tools.map(|(name, about, schema)| tool(name, about, schema)).into(), text);
     request.instruction = read("instruction.txt");
     request.examples = Example::from_yaml(&read("examples.yaml")).unwrap().into();
     request.messages = vec![Message::User {
@@ -72,10 +58,7 @@ pub fn schedule_request(text: &str) -> ModelRequest {
 
 pub fn calls_of(turn: &ModelTurn) -> Value {
     let pair = |call: &ProposedCall| {
-        json!([
-            call.tool,
-            serde_json::from_str::<Value>(&call.arguments).unwrap()
-        ])
+        json!([call.tool, serde_json::from_str::<Value>(&call.arguments).unwrap()])
     };
     turn.calls.iter().map(pair).collect()
 }
@@ -84,21 +67,12 @@ pub fn calls_of(turn: &ModelTurn) -> Value {
 #[ignore = "needs SmolLM2-1.7B-Instruct from the hub"]
 async fn smollm2_saves_lists_and_chats() {
     let model = ChatModel::new(Hub::from_env(), SUBSTITUTE_MODEL);
-    let turn = ask(
-        &model,
-        &schedule_request("Book a team lunch on Friday at noon with Alice"),
-    )
-    .await
-    .unwrap();
+    let turn = ask(&model, &schedule_request("Book a team lunch on Friday at noon with Alice"))
+        .await
+        .unwrap();
     let item = &calls_of(&turn)[0][1]["items"][0];
-    assert_eq!(
-        (&item["title"], &item["members"]),
-        (&json!("team lunch"), &json!(["Alice"]))
-    );
-    assert!(
-        item["when"].as_str().unwrap().ends_with("Friday at noon"),
-        "{item}"
-    );
+    assert_eq!((&item["title"], &item["members"]), (&json!("team lunch"), &json!(["Alice"])));
+    assert!(item["when"].as_str().unwrap().ends_with("Friday at noon"), "{item}");
 
     let mut request = schedule_request("Show my schedule");
     let saved = [
@@ -114,10 +88,9 @@ async fn smollm2_saves_lists_and_chats() {
         "rows": [{"id": "a81kz5vd3o7s", "title": "team lunch", "date": "2026-07-10", "start_time": "12:00"}],
         "text": "You have 1 schedule.\n- Fri, Jul 10, 12:00 · team lunch (with Alice)",
     });
-    request.messages.extend([
-        Message::Assistant(turn),
-        result("list_schedules", &rows.to_string()),
-    ]);
+    request
+        .messages
+        .extend([Message::Assistant(turn), result("list_schedules", &rows.to_string())]);
     let turn = ask(&model, &request).await.unwrap();
     println!("{}", turn.text);
     assert!(turn.text.to_lowercase().contains("team lunch"), "{turn:?}");
@@ -137,11 +110,6 @@ async fn smollm2_saves_lists_and_chats() {
 #[ignore = "needs SmolLM2-135M-Instruct from the hub"]
 async fn a_model_too_narrow_for_q4k_still_answers() {
     let model = ChatModel::new(Hub::from_env(), SMALL_MODEL);
-    let turn = ask(
-        &model,
-        &request(Vec::new(), "What is the capital of France?"),
-    )
-    .await
-    .unwrap();
+    let turn = ask(&model, &request(Vec::new(), "What is the capital of France?")).await.unwrap();
     assert!(turn.text.contains("Paris"), "{turn:?}");
 }

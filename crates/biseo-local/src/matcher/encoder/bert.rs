@@ -40,9 +40,7 @@ impl Bert {
             bail!("it has no layers or no attention heads");
         }
         let file = WeightFile::open(weights)?;
-        let segment = file
-            .tensor("embeddings.token_type_embeddings.weight")?
-            .get(0)?;
+        let segment = file.tensor("embeddings.token_type_embeddings.weight")?.get(0)?;
         let positions = file.tensor("embeddings.position_embeddings.weight")?;
         let layers = (0..config.num_hidden_layers).map(|index| Layer::load(&file, &config, index));
         Ok(Self {
@@ -59,13 +57,9 @@ impl Bert {
 
     /// Each layer's `[sentence, token, hidden]` states, for sentences of one length laid end to end.
     pub(super) fn forward(&self, ids: &[u32], length: usize) -> Result<Vec<Tensor>> {
-        let words = self
-            .file
-            .rows(WORDS, ids)?
-            .reshape((ids.len() / length, length, ()))?;
-        let mut states = self
-            .norm
-            .forward(&words.broadcast_add(&self.positions.narrow(0, 0, length)?)?)?;
+        let words = self.file.rows(WORDS, ids)?.reshape((ids.len() / length, length, ()))?;
+        let mut states =
+            self.norm.forward(&words.broadcast_add(&self.positions.narrow(0, 0, length)?)?)?;
         let mut outputs = Vec::new();
         for layer in &self.layers {
             states = layer.forward(&states)?;
@@ -113,21 +107,15 @@ impl Layer {
         let head_size = hidden / self.heads;
         let by_head = |projection: &Linear| {
             let projected = projection.forward(input)?;
-            projected
-                .reshape((batch, length, self.heads, head_size))?
-                .transpose(1, 2)?
-                .contiguous()
+            projected.reshape((batch, length, self.heads, head_size))?.transpose(1, 2)?.contiguous()
         };
         let scores = by_head(&self.query)?.matmul(&by_head(&self.key)?.t()?)?;
         let attention = candle_nn::ops::softmax_last_dim(&(scores / (head_size as f64).sqrt())?)?;
         let mixed = attention.matmul(&by_head(&self.value)?)?.transpose(1, 2)?;
-        let mixed = self
-            .attention_out
-            .forward(&mixed.reshape((batch, length, hidden))?)?;
+        let mixed = self.attention_out.forward(&mixed.reshape((batch, length, hidden))?)?;
         let attended = self.attention_norm.forward(&(mixed + input)?)?;
         let widened = biased_gelu(&self.up.forward(&attended)?, &self.up_bias)?;
-        self.norm
-            .forward(&(self.down.forward(&widened)? + attended)?)
+        self.norm.forward(&(self.down.forward(&widened)? + attended)?)
     }
 }
 
@@ -136,24 +124,15 @@ impl Layer {
 fn biased_gelu(input: &Tensor, bias: &[f32]) -> Result<Tensor> {
     let mut values = input.flatten_all()?.to_vec1::<f32>()?;
     for row in values.chunks_mut(bias.len().max(1)) {
-        row.iter_mut()
-            .zip(bias)
-            .for_each(|(value, bias)| *value = gelu(*value + bias));
+        row.iter_mut().zip(bias).for_each(|(value, bias)| *value = gelu(*value + bias));
     }
     Tensor::from_vec(values, input.shape(), input.device())
 }
 
 /// With the error function of Abramowitz and Stegun's formula 7.1.28, which has no branch.
 fn gelu(x: f32) -> f32 {
-    const TERMS: [f32; 7] = [
-        4.30638e-5,
-        2.765672e-4,
-        1.520143e-4,
-        9.270527e-3,
-        4.228201e-2,
-        7.052308e-2,
-        1.0,
-    ];
+    const TERMS: [f32; 7] =
+        [4.30638e-5, 2.765672e-4, 1.520143e-4, 9.270527e-3, 4.228201e-2, 7.052308e-2, 1.0];
     let distance = x.abs() * std::f32::consts::FRAC_1_SQRT_2;
     let polynomial = TERMS.iter().fold(0.0, |sum, term| sum * distance + term);
     0.5 * (x + x.abs() * (1.0 - polynomial.powi(-16)))
@@ -182,18 +161,12 @@ impl WeightFile {
         if file.metadata()?.len() - data_start < metadata.data_len() as u64 {
             bail!("{} is cut short", path.display());
         }
-        Ok(Self {
-            path: path.to_owned(),
-            metadata,
-            data_start,
-        })
+        Ok(Self { path: path.to_owned(), metadata, data_start })
     }
 
     fn info(&self, name: &str) -> Result<&TensorInfo> {
-        let found = self
-            .metadata
-            .info(name)
-            .or_else(|| self.metadata.info(&format!("bert.{name}")));
+        let found =
+            self.metadata.info(name).or_else(|| self.metadata.info(&format!("bert.{name}")));
         found.ok_or_else(|| Error::msg(format!("its weights lack {name}")))
     }
 
@@ -208,9 +181,7 @@ impl WeightFile {
         let mut file = File::open(&self.path)?;
         let mut bytes = vec![0; offsets.len() * size];
         for (index, offset) in offsets.iter().enumerate() {
-            file.seek(SeekFrom::Start(
-                self.data_start + (info.data_offsets.0 + offset) as u64,
-            ))?;
+            file.seek(SeekFrom::Start(self.data_start + (info.data_offsets.0 + offset) as u64))?;
             file.read_exact(&mut bytes[index * size..][..size])?;
         }
         Tensor::from_raw_buffer(&bytes, info.dtype.try_into()?, shape, &Device::Cpu)?
@@ -219,12 +190,7 @@ impl WeightFile {
 
     fn tensor(&self, name: &str) -> Result<Tensor> {
         let info = self.info(name)?;
-        self.read(
-            info,
-            &[0],
-            info.data_offsets.1 - info.data_offsets.0,
-            &info.shape,
-        )
+        self.read(info, &[0], info.data_offsets.1 - info.data_offsets.0, &info.shape)
     }
 
     fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor> {
@@ -241,10 +207,7 @@ impl WeightFile {
     }
 
     fn weight_and_bias(&self, name: &str) -> Result<(Tensor, Tensor)> {
-        Ok((
-            self.tensor(&format!("{name}.weight"))?,
-            self.tensor(&format!("{name}.bias"))?,
-        ))
+        Ok((self.tensor(&format!("{name}.weight"))?, self.tensor(&format!("{name}.bias"))?))
     }
 
     fn linear(&self, name: &str) -> Result<Linear> {

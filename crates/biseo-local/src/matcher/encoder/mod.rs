@@ -43,10 +43,7 @@ impl Encoder {
         let [config, tokenizer, weights] = &FILES.map(|file| folder.join(file));
         let (pieces, bert) =
             rayon::join(|| Pieces::load(tokenizer), || Bert::load(config, weights));
-        Ok(Self {
-            pieces: pieces.map_err(Error::msg)?,
-            bert: bert?,
-        })
+        Ok(Self { pieces: pieces.map_err(Error::msg)?, bert: bert? })
     }
 
     /// Encodes each text. Pieces past the model's last position are left out.
@@ -68,21 +65,14 @@ impl Encoder {
             .flat_map(|equal| equal.chunks((TOKENS_PER_BATCH / equal[0].1.len()).max(1)))
             .collect();
         let batches = batches.par_iter().map(|batch| self.encode_batch(batch));
-        let mut encoded: Vec<_> = batches
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect();
+        let mut encoded: Vec<_> =
+            batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         encoded.sort_by_key(|(index, _)| *index);
         Ok(encoded.into_iter().map(|(_, each)| each).collect())
     }
 
     fn encode_batch(&self, batch: &[(usize, Encoding)]) -> Result<Vec<(usize, Encoded)>> {
-        let ids: Vec<u32> = batch
-            .iter()
-            .flat_map(|(_, cut)| cut.get_ids())
-            .copied()
-            .collect();
+        let ids: Vec<u32> = batch.iter().flat_map(|(_, cut)| cut.get_ids()).copied().collect();
         let layers = self.bert.forward(&ids, ids.len() / batch.len())?;
         let after_thirds = |thirds: usize| &layers[(layers.len() * thirds).div_ceil(3) - 1];
         let vectors = Tensor::cat(&[after_thirds(1), after_thirds(2)], 2)?.to_vec3()?;
@@ -90,17 +80,8 @@ impl Encoder {
         let rows = batch.iter().zip(vectors).zip(sentences);
         let encoded = rows.map(|(((index, cut), vectors), sentence)| {
             let pieces = cut.get_offsets().iter().zip(vectors);
-            let pieces = pieces.map(|(&(start, end), vector)| Piece {
-                range: start..end,
-                vector,
-            });
-            (
-                *index,
-                Encoded {
-                    pieces: pieces.collect(),
-                    sentence,
-                },
-            )
+            let pieces = pieces.map(|(&(start, end), vector)| Piece { range: start..end, vector });
+            (*index, Encoded { pieces: pieces.collect(), sentence })
         });
         Ok(encoded.collect())
     }

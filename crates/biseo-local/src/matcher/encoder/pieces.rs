@@ -89,11 +89,7 @@ struct UnigramTable {
 impl UnigramTable {
     fn new(UnigramFile { unk_id, vocab }: UnigramFile) -> Self {
         Self {
-            longest_piece: vocab
-                .iter()
-                .map(|(piece, _)| piece.len())
-                .max()
-                .unwrap_or(0),
+            longest_piece: vocab.iter().map(|(piece, _)| piece.len()).max().unwrap_or(0),
             unknown_id: unk_id,
             lowest_score: vocab.iter().map(|(_, score)| *score).fold(0.0, f64::min),
             pieces: vocab

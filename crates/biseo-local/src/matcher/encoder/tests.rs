@@ -19,31 +19,17 @@ struct Case {
 
 fn assert_agrees(encoder: &Path, expected: &str) {
     let assert_close = |actual: &[f32], expected: &[f32]| {
-        let is_close = expected
-            .iter()
-            .enumerate()
-            .all(|(index, value)| (actual[index] - value).abs() < 1e-4);
-        assert!(
-            is_close,
-            "{:?} is not {expected:?}",
-            &actual[..expected.len()]
-        );
+        let is_close =
+            expected.iter().enumerate().all(|(index, value)| (actual[index] - value).abs() < 1e-4);
+        assert!(is_close, "{:?} is not {expected:?}", &actual[..expected.len()]);
     };
     let lines = fs::read_to_string(fixture(expected)).unwrap();
-    let cases: Vec<Case> = lines
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
+    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let texts: Vec<_> = cases.iter().map(|case| &*case.text).collect();
     let encoded = Encoder::load(encoder).unwrap().encode(&texts).unwrap();
     assert_eq!(encoded.len(), 4);
     for (case, encoded) in cases.iter().zip(encoded) {
-        assert_eq!(
-            encoded.pieces.len(),
-            case.first_third.len(),
-            "{}",
-            case.text
-        );
+        assert_eq!(encoded.pieces.len(), case.first_third.len(), "{}", case.text);
         for (index, piece) in encoded.pieces.iter().enumerate() {
             let (first, second) = piece.vector.split_at(piece.vector.len() / 2);
             assert_close(first, &case.first_third[index]);
@@ -85,11 +71,7 @@ fn a_damaged_file_is_an_error() {
         let folder = tempfile::tempdir().unwrap();
         for file in FILES {
             let bytes = fs::read(fixture("tiny-bert").join(file)).unwrap();
-            let length = if file == damaged {
-                bytes.len() - 9
-            } else {
-                bytes.len()
-            };
+            let length = if file == damaged { bytes.len() - 9 } else { bytes.len() };
             fs::write(folder.path().join(file), &bytes[..length]).unwrap();
         }
         assert!(Encoder::load(folder.path()).is_err(), "{damaged}");

@@ -30,15 +30,9 @@ fn explain(request: &ModelRequest) -> String {
     let sentence = Sentence::new(&text);
     let reading = MATCHER.library.read(&sentence, request).unwrap().unwrap();
     let Example { tool, marks, .. } = &reading.example;
-    let marks: String = marks
-        .iter()
-        .map(|mark| format!("[{} {}]", mark.path, &text[mark.range.clone()]))
-        .collect();
-    let read = format!(
-        "{} {marks} {:.2}",
-        tool.as_deref().unwrap_or("none"),
-        reading.confidence
-    );
+    let marks: String =
+        marks.iter().map(|mark| format!("[{} {}]", mark.path, &text[mark.range.clone()])).collect();
+    let read = format!("{} {marks} {:.2}", tool.as_deref().unwrap_or("none"), reading.confidence);
     match propose(reading, &sentence, request) {
         Ok(_) => format!("{read}, taken"),
         Err(doubt) => format!("{read}, {doubt:?}"),
@@ -57,17 +51,13 @@ fn with_resolved_dates(value: Value, request: &ModelRequest) -> Value {
                 })
                 .ok()
         });
-        (
-            name,
-            meaning.unwrap_or_else(|| with_resolved_dates(value, request)),
-        )
+        (name, meaning.unwrap_or_else(|| with_resolved_dates(value, request)))
     };
     match value {
         Value::Object(fields) => fields.into_iter().map(field).collect(),
-        Value::Array(items) => items
-            .into_iter()
-            .map(|item| with_resolved_dates(item, request))
-            .collect(),
+        Value::Array(items) => {
+            items.into_iter().map(|item| with_resolved_dates(item, request)).collect()
+        }
         other => other,
     }
 }
@@ -86,36 +76,19 @@ fn measure(agent: &ModelRequest, cases: &str) -> (f64, f64) {
     let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
     for case in cases.iter() {
         assert!(
-            agent
-                .examples
-                .iter()
-                .all(|example| example.text != case.text),
+            agent.examples.iter().all(|example| example.text != case.text),
             "{} is an example",
             case.text
         );
         let meant = |(tool, arguments)| (tool, with_resolved_dates(arguments, agent));
         let request = saying(agent, &case.text);
         let actual = answer(&request);
-        let language = if case.text.contains(is_syllable) {
-            "Korean"
-        } else {
-            "English"
-        };
+        let language = if case.text.contains(is_syllable) { "Korean" } else { "English" };
         let tally = tallies
-            .entry((
-                language,
-                if case.tool.is_some() {
-                    "call"
-                } else {
-                    "no call"
-                },
-            ))
+            .entry((language, if case.tool.is_some() { "call" } else { "no call" }))
             .or_default();
         let is_read = |name: &str| {
-            agent
-                .tools
-                .iter()
-                .any(|tool| tool.name == name && tool.effect == Effect::Read)
+            agent.tools.iter().any(|tool| tool.name == name && tool.effect == Effect::Read)
         };
         if actual.clone().map(meant) == expected(agent, case).map(meant) {
             tally.right += 1;
@@ -128,9 +101,7 @@ fn measure(agent: &ModelRequest, cases: &str) -> (f64, f64) {
             Some(_) => tally.wrong_write += 1,
         }
     }
-    tallies
-        .iter()
-        .for_each(|(group, tally)| println!("{group:?}: {tally:?}"));
+    tallies.iter().for_each(|(group, tally)| println!("{group:?}: {tally:?}"));
     let share = |count: fn(&Tally) -> usize| {
         tallies.values().map(count).sum::<usize>() as f64 / cases.len() as f64
     };
@@ -138,20 +109,14 @@ fn measure(agent: &ModelRequest, cases: &str) -> (f64, f64) {
 }
 
 fn expected(agent: &ModelRequest, case: &Example) -> Option<(String, Value)> {
-    let tool = agent
-        .tools
-        .iter()
-        .find(|tool| Some(&tool.name) == case.tool.as_ref())?;
+    let tool = agent.tools.iter().find(|tool| Some(&tool.name) == case.tool.as_ref())?;
     Some((tool.name.clone(), case.arguments(&tool.parameters).unwrap()))
 }
 
 #[test]
 #[ignore = "needs the default encoder (480 MB) and a release build"]
 fn the_everyday_requests_are_all_right() {
-    assert_eq!(
-        measure(&schedule_agent(), "schedule-everyday.yaml"),
-        (1.0, 0.0)
-    );
+    assert_eq!(measure(&schedule_agent(), "schedule-everyday.yaml"), (1.0, 0.0));
 }
 
 #[test]
@@ -171,10 +136,7 @@ fn most_schedule_requests_are_right_and_few_writes_wrong() {
 #[ignore = "needs the default encoder (480 MB) and a release build"]
 fn another_agent_is_learnt_from_a_few_examples() {
     let (right, wrong_writes) = measure(&shop_agent(), "shop-requests.yaml");
-    assert!(
-        right >= 0.8 && wrong_writes <= 0.05,
-        "{right} right, {wrong_writes} wrong writes"
-    );
+    assert!(right >= 0.8 && wrong_writes <= 0.05, "{right} right, {wrong_writes} wrong writes");
 }
 
 #[test]

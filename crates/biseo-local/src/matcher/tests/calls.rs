@@ -16,22 +16,14 @@ fn call(request: &ModelRequest, tool: &str, marked: &str) -> Result<Value, Doubt
     let mut example = Example::parse(Some(tool), marked).unwrap();
     example.amends = marked.starts_with("no, ");
     let text = example.text.clone();
-    let reading = Reading {
-        example,
-        confidence: 1.0,
-    };
+    let reading = Reading { example, confidence: 1.0 };
     let call = propose(reading, &Sentence::new(&text), request)?;
     Ok(serde_json::from_str(&call.arguments).unwrap())
 }
 
 fn saved_dates(marked: &str) -> Result<Value, Doubt> {
     let arguments = call(&schedule_agent(), SAVE, marked)?;
-    Ok(arguments["items"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|item| item["when"].clone())
-        .collect())
+    Ok(arguments["items"].as_array().unwrap().iter().map(|item| item["when"].clone()).collect())
 }
 
 #[test]
@@ -47,10 +39,7 @@ fn a_later_item_takes_the_day_of_the_one_before() {
             "[items.when {first}] [items.title 회의][items ,] [items.when {second}] [items.title 면접]"
         ))
     };
-    assert_eq!(
-        two("내일 10시", "2시"),
-        Ok(json!(["내일 10시", "2026-07-09T14:00"]))
-    );
+    assert_eq!(two("내일 10시", "2시"), Ok(json!(["내일 10시", "2026-07-09T14:00"])));
     assert_eq!(two("내일 10시", "모레"), Ok(json!(["내일 10시", "모레"])));
     assert_eq!(two("다음 주 월요일", "금요일"), Err(Doubt::BadDate));
 }
@@ -62,14 +51,8 @@ fn a_write_that_would_lose_or_invent_something_is_refused() {
         ("[_.members 내일] [items.title 회의]", Doubt::StrayDate),
         ("[items.when 아무개] [items.title 회의]", Doubt::BadDate),
         ("[items.when 내일] 저장", Doubt::BadArguments),
-        (
-            "[items.title 회의] 뒤 [items.title 면접]",
-            Doubt::BadArguments,
-        ),
-        (
-            "[items.when 내일] [items.title 회의][items 랑] [items.title 면접]",
-            Doubt::UnevenList,
-        ),
+        ("[items.title 회의] 뒤 [items.title 면접]", Doubt::BadArguments),
+        ("[items.when 내일] [items.title 회의][items 랑] [items.title 면접]", Doubt::UnevenList),
         (
             "[items.kind=todo 할 일] [items.title 빨래][items ,] [items.title 청소]",
             Doubt::UnevenList,
@@ -98,14 +81,8 @@ fn an_amendment_changes_only_what_it_names() {
 fn an_amended_move_stays_on_the_day_of_its_record() {
     let moved = |when: &str| json!({"title": "회의", "set": {"when": when}});
     let request = waiting_for(&schedule_agent(), UPDATE, moved("4시"));
-    assert_eq!(
-        call(&request, UPDATE, "no, [set.when 5시]"),
-        Ok(moved("5시"))
-    );
-    assert_eq!(
-        call(&request, UPDATE, "no, [set.when 30분 뒤]로"),
-        Err(Doubt::BadDate)
-    );
+    assert_eq!(call(&request, UPDATE, "no, [set.when 5시]"), Ok(moved("5시")));
+    assert_eq!(call(&request, UPDATE, "no, [set.when 30분 뒤]로"), Err(Doubt::BadDate));
 }
 
 #[test]
@@ -113,17 +90,10 @@ fn an_amendment_needs_one_waiting_object_of_its_tool() {
     let agent = schedule_agent();
     let requests = [
         waiting_for(&agent, UPDATE, json!({"set": {}})),
-        waiting_for(
-            &agent,
-            SAVE,
-            json!({"items": [{"title": "a"}, {"title": "b"}]}),
-        ),
+        waiting_for(&agent, SAVE, json!({"items": [{"title": "a"}, {"title": "b"}]})),
         agent,
     ];
     for request in requests {
-        assert_eq!(
-            call(&request, SAVE, "no, [items.when 4시]"),
-            Err(Doubt::NothingToAmend)
-        );
+        assert_eq!(call(&request, SAVE, "no, [items.when 4시]"), Err(Doubt::NothingToAmend));
     }
 }

@@ -19,14 +19,9 @@ fn matcher(cache: &Path) -> Matcher {
 }
 
 async fn ask(matcher: &Matcher, request: &ModelRequest) -> Result<(String, Value), ModelError> {
-    let turn = matcher
-        .respond(request, &|_| panic!("the matcher writes no text"))
-        .await?;
+    let turn = matcher.respond(request, &|_| panic!("the matcher writes no text")).await?;
     assert!(turn.wordless && turn.text.is_empty() && turn.calls.len() == 1);
-    Ok((
-        turn.calls[0].tool.clone(),
-        serde_json::from_str(&turn.calls[0].arguments).unwrap(),
-    ))
+    Ok((turn.calls[0].tool.clone(), serde_json::from_str(&turn.calls[0].arguments).unwrap()))
 }
 
 #[tokio::test]
@@ -62,11 +57,7 @@ async fn it_abstains_instead_of_taking_the_next_best_tool() {
     request.tools.retain(|tool| tool.name != "order");
     matcher.prepare(&request).await.unwrap();
     assert_eq!(ask(&matcher, &request).await, Err(ModelError::Abstained));
-    assert!(
-        ask(&matcher, &saying(&request, "형광펜 얼마야?"))
-            .await
-            .is_ok()
-    );
+    assert!(ask(&matcher, &saying(&request, "형광펜 얼마야?")).await.is_ok());
 }
 
 #[tokio::test]
@@ -77,9 +68,7 @@ async fn what_it_cannot_take_needs_no_download() {
     assert_eq!(ask(&matcher, &order).await, Err(ModelError::NotReady));
 
     let mut requests = vec![order.clone(); 3];
-    requests[0]
-        .messages
-        .push(Message::Notice("approved".into()));
+    requests[0].messages.push(Message::Notice("approved".into()));
     requests[1].examples = [].into();
     requests[2].answer_tool = Some("final_answer".into());
     requests.extend([" ?! ", &"pens ".repeat(100)].map(|text| saying(&order, text)));
@@ -109,11 +98,7 @@ fn too_many_labels_are_refused_before_any_work() {
     let cache = tempfile::tempdir().unwrap();
     let mut request = shop_agent();
     let order = |count| {
-        Example::parse(
-            Some("order"),
-            &format!("[count={count} some] [product pens]"),
-        )
-        .unwrap()
+        Example::parse(Some("order"), &format!("[count={count} some] [product pens]")).unwrap()
     };
     request.examples = (0..200).map(order).collect();
     let error = prepare(&matcher(cache.path()).library, &request).unwrap_err();
@@ -126,10 +111,7 @@ fn examples_are_checked_against_the_schemas() {
     let mut request = shop_agent();
     request.examples = [Example::parse(Some("order"), "Buy [item pens]").unwrap()].into();
     let error = check_examples(&request).unwrap_err().to_string();
-    assert!(
-        error.contains("Buy pens") && error.contains("product, count, express"),
-        "{error}"
-    );
+    assert!(error.contains("Buy pens") && error.contains("product, count, express"), "{error}");
 }
 
 #[test]
@@ -146,20 +128,13 @@ fn any_text_is_covered_by_units_and_gives_a_call_or_an_abstention() {
     let texts = r"(\PC|[\s가-힣]|주문해줘| 내일 |3시|에서 |from 2pm| to 4pm|Order |\u{301}){0,20}";
     let outcome = TestRunner::new(config).run(&texts, |text| {
         let sentence = Sentence::new(&text);
-        let covered: String = sentence
-            .units
-            .iter()
-            .map(|unit| sentence.words_of(unit))
-            .collect();
+        let covered: String = sentence.units.iter().map(|unit| sentence.words_of(unit)).collect();
         prop_assert_eq!(
             covered.split_whitespace().collect::<String>(),
             text.split_whitespace().collect::<String>()
         );
         let answer = respond(&library, &saying(&agent, &text));
-        prop_assert!(
-            matches!(answer, Ok(_) | Err(ModelError::Abstained)),
-            "{answer:?}"
-        );
+        prop_assert!(matches!(answer, Ok(_) | Err(ModelError::Abstained)), "{answer:?}");
         Ok(())
     });
     outcome.unwrap();

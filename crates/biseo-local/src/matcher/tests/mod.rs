@@ -10,15 +10,11 @@ use biseo_core::model::{Effect, Message, ModelRequest, ProposedCall, ToolSpec};
 use serde_json::{Value, json};
 
 pub(super) fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/fixtures/matcher")
-        .join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/matcher").join(name)
 }
 
 fn examples_in(path: &Path) -> Arc<[Example]> {
-    Example::from_yaml(&std::fs::read_to_string(path).unwrap())
-        .unwrap()
-        .into()
+    Example::from_yaml(&std::fs::read_to_string(path).unwrap()).unwrap().into()
 }
 
 pub(super) fn schedule_examples() -> Arc<[Example]> {
@@ -36,9 +32,8 @@ fn agent<const N: usize>(
 ) -> ModelRequest {
     let mut request = ModelRequest::new("2026-07-08T09:00:00+09:00[Asia/Seoul]".parse().unwrap());
     request.examples = examples;
-    request.tools = tools
-        .map(|(name, effect, schema)| ToolSpec::new(name, "", effect, schema))
-        .into();
+    request.tools =
+        tools.map(|(name, effect, schema)| ToolSpec::new(name, "", effect, schema)).into();
     request
 }
 
@@ -47,18 +42,10 @@ fn schedule_agent() -> ModelRequest {
     let when = json!({"type": "string", "format": "when"});
     let members = json!({"type": "array", "items": text});
     let kind = json!({"enum": ["personal_schedule", "group_schedule", "todo", "reminder"]});
-    let item = object(
-        json!({"title": text, "when": when, "members": members, "kind": kind}),
-        &["title"],
-    );
-    let set = object(
-        json!({"title": text, "when": when, "members": members}),
-        &[],
-    );
-    let save = object(
-        json!({"items": {"type": "array", "items": item}}),
-        &["items"],
-    );
+    let item =
+        object(json!({"title": text, "when": when, "members": members, "kind": kind}), &["title"]);
+    let set = object(json!({"title": text, "when": when, "members": members}), &[]);
+    let save = object(json!({"items": {"type": "array", "items": item}}), &["items"]);
     let list = object(json!({"when": when, "title": text, "members": members}), &[]);
     let get = object(json!({"id": text}), &["id"]);
     let update = object(
@@ -83,35 +70,21 @@ fn shop_agent() -> ModelRequest {
         json!({"product": text, "count": {"type": "integer"}, "express": {"type": "boolean"}});
     let tools = [
         ("order", Effect::Write, object(order, &["product"])),
-        (
-            "get_price",
-            Effect::Read,
-            object(json!({"product": text}), &["product"]),
-        ),
-        (
-            "find_store",
-            Effect::Read,
-            object(json!({"city": text}), &[]),
-        ),
+        ("get_price", Effect::Read, object(json!({"product": text}), &["product"])),
+        ("find_store", Effect::Read, object(json!({"city": text}), &[])),
     ];
     agent(examples_in(&fixture("shop-examples.yaml")), tools)
 }
 
 fn saying(agent: &ModelRequest, text: &str) -> ModelRequest {
     let mut request = agent.clone();
-    request.messages.push(Message::User {
-        text: text.into(),
-        context: String::new(),
-    });
+    request.messages.push(Message::User { text: text.into(), context: String::new() });
     request
 }
 
 fn waiting_for(agent: &ModelRequest, tool: &str, arguments: Value) -> ModelRequest {
     let mut request = agent.clone();
-    request.waiting = vec![ProposedCall {
-        id: "1".into(),
-        tool: tool.into(),
-        arguments: arguments.to_string(),
-    }];
+    request.waiting =
+        vec![ProposedCall { id: "1".into(), tool: tool.into(), arguments: arguments.to_string() }];
     request
 }
