@@ -286,3 +286,59 @@ async fn members_narrow_a_search() {
     calendar.call("delete_schedules", json!({"members": [" "]})).await;
     assert_eq!(calendar.stored(&["members"]).await, json!([[["Malice"]], [null]]));
 }
+
+#[tokio::test]
+async fn one_day_takes_neither_a_series_nor_a_trip_nor_another_kind_with_it() {
+    let calendar = Calendar::with(json!([
+        {"title": "스크럼", "when": "매주 월요일 10시"},
+        {"title": "휴가", "when": "7월 19일부터 21일까지"},
+        {"title": "치과", "when": "7월 20일 3시"},
+        {"title": "보고서", "when": "7월 20일", "kind": "todo"},
+    ]))
+    .await;
+    let listed =
+        calendar.call("list_schedules", json!({"when": "7월 20일", "title": "스크럼"})).await;
+    assert_eq!(listed.calls[0].result.as_ref().unwrap()["rows"][0]["occurs_on"], "2026-07-20");
+
+    calendar.call("delete_schedules", json!({"when": "7월 20일", "kind": "todo"})).await;
+    assert_eq!(calendar.stored(&["title"]).await, json!([["스크럼"], ["휴가"], ["치과"]]));
+    assert_eq!(
+        calendar.call("delete_schedules", json!({"when": "7월 20일"})).await.warnings.len(),
+        2
+    );
+    let moved = calendar
+        .call(
+            "update_schedule",
+            json!({"title": "스크럼", "when": "7월 20일", "set": {"when": "21일"}}),
+        )
+        .await;
+    assert_eq!(moved.calls[0].outcome, CallOutcome::Refused);
+    assert_eq!(calendar.stored(&["title"]).await, json!([["스크럼"], ["휴가"]]));
+
+    calendar.call("delete_schedules", json!({"title": "휴가", "when": "7월 20일"})).await;
+    calendar.call("delete_schedules", json!({"title": "스크럼"})).await;
+    assert_eq!(calendar.stored(&["title"]).await, json!([]));
+}
+
+#[tokio::test]
+async fn an_impossible_row_stops_an_import() {
+    let calendar = Calendar::empty(false).await;
+    let session = calendar.runtime.new_session("schedule", &calendar.me).unwrap();
+    let rows = [
+        ("date,end_date", "2026-07-14,2026-07-10", "end_date is before"),
+        ("start_time,end_time", "15:00,14:00", "end_time is before"),
+        ("rrule", "weekly", "rrule"),
+        ("time_zone", "Mars/Base", "time_zone"),
+        ("일시", "2026-07-14 15:00", "일시"),
+    ];
+    for (header, row, cause) in rows {
+        let error = session
+            .import("schedules", format!("title,{header}\nx,{row}").as_bytes(), true)
+            .await
+            .unwrap_err();
+        assert!(
+            error.to_string().contains("line 2") && error.to_string().contains(cause),
+            "{error}"
+        );
+    }
+}

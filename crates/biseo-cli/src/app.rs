@@ -71,7 +71,7 @@ impl App {
         Ok(agents.into_iter().fold(builder, |builder, agent| builder.agent(agent)).build().await?)
     }
 
-    fn data_folder(&self) -> Result<PathBuf> {
+    pub fn data_folder(&self) -> Result<PathBuf> {
         match &self.options.data {
             Some(url) if url.to_string_lossy().contains("://") => {
                 // The URL is not repeated: it may hold a password.

@@ -16,7 +16,12 @@ use crate::app::{App, WrongUsage};
 use crate::args::Cli;
 
 fn main() -> ExitCode {
-    let Cli { command, options } = Cli::parse();
+    let Cli { command, options } = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+            drop(terminal::print_json(&json!({"error": error.to_string().trim()})));
+        }
+        error.exit()
+    });
     let app = App::new(options);
     let outcome = tokio::runtime::Builder::new_multi_thread()
         .enable_all()

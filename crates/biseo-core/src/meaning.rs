@@ -2,13 +2,11 @@
 
 use serde_json::Value;
 
-use crate::event::{self, Called, Event, Input, Outcome, Request};
+use crate::event::{self, Called, Event, Input, Outcome, Request, Start};
 use crate::model::ToolSpec;
 use crate::plain_answer;
 use crate::store::StoredApproval;
-
-/// For how many turns without a call a tool's question can still be answered.
-const QUESTION_TURNS: usize = 3;
+use crate::text::{fold, is_blank, plain};
 
 /// How a message is taken.
 #[derive(Debug)]
@@ -19,6 +17,8 @@ pub enum Meaning<'a> {
     Undecidable,
     /// The answer to a tool's question: the calls that asked, each with its arguments now.
     Answer(&'a Request, Vec<(&'a Called, Value)>),
+    /// A plain no to "when?" or "which one?": never mind.
+    Withdrawal(&'a Request),
     /// It directly follows a tool's question, but only a model can read it.
     Continuation(&'a Request),
     /// A new request.
@@ -37,26 +37,57 @@ pub fn of<'a>(
         (Some(_), [_, _, ..]) => return Meaning::Undecidable,
         _ => {}
     }
-    let mut directly_after = true;
-    for turn in event::turns(events).rev().take(QUESTION_TURNS) {
-        let Some(start) = event::start_of(turn) else { break };
+    let Some((start, asked)) = open_questions(events) else { return Meaning::Request };
+    let is_code_question =
+        asked.iter().all(|call| matches!(&call.outcome, Outcome::Asked(it) if !it.is_open()));
+    match answered(asked, text, &start.request, tools) {
+        Some(calls) => Meaning::Answer(&start.request, calls),
+        None if is_code_question && plain_answer::decision(text) == Some(false) => {
+            Meaning::Withdrawal(&start.request)
+        }
+        None => Meaning::Continuation(&start.request),
+    }
+}
+
+/// The calls that have asked a question since the user last wrote, or in reply to that.
+fn open_questions(events: &[Event]) -> Option<(&Start, Vec<&Called>)> {
+    for turn in event::turns(events).rev() {
+        let start = event::start_of(turn)?;
         let asked: Vec<_> =
             event::calls(turn).filter(|it| matches!(it.outcome, Outcome::Asked(_))).collect();
         if !asked.is_empty() {
-            return match answered(asked, text, &start.request, tools) {
-                Some(calls) => Meaning::Answer(&start.request, calls),
-                None if directly_after => Meaning::Continuation(&start.request),
-                None => Meaning::Request,
-            };
+            return Some((start, asked));
         }
         if matches!(start.input, Input::Message(_)) {
-            if event::calls(turn).next().is_some() {
-                break;
-            }
-            directly_after = false;
+            break;
         }
     }
-    Meaning::Request
+    None
+}
+
+/// Whether a call corrects an earlier one of the same tool, rather than asking for one more thing.
+///
+/// It does unless the two have nothing in common and the message does not open with a no.
+pub fn corrects(earlier: &Value, later: &Value, parameters: &Value, message: &str) -> bool {
+    let opening =
+        message.split([' ', ',', '.', '!']).find(|word| !word.is_empty()).unwrap_or_default();
+    let (earlier, later) = (said(earlier, parameters), said(later, parameters));
+    plain_answer::decision(opening) == Some(false)
+        || earlier.len() < 2
+        || earlier.iter().any(|old| later.iter().any(|new| old.contains(new) || new.contains(old)))
+}
+
+/// The values in arguments, apart from keywords, which unrelated calls share as well.
+fn said(value: &Value, schema: &Value) -> Vec<String> {
+    match value {
+        _ if schema.get("enum").is_some() => Vec::new(),
+        Value::Array(items) => items.iter().flat_map(|item| said(item, &schema["items"])).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, field)| said(field, &schema["properties"][name]))
+            .collect(),
+        other => Vec::from_iter(Some(fold(&plain(other))).filter(|text| !is_blank(text))),
+    }
 }
 
 /// One reply answers one question. The other calls are made again as they were, and ask again.

@@ -61,6 +61,11 @@ impl Question {
         Self { text: text.into(), unclear_date: None, choices: Vec::new() }
     }
 
+    /// Whether only a model can read its answer.
+    pub fn is_open(&self) -> bool {
+        self.unclear_date.is_none() && self.choices.is_empty()
+    }
+
     /// The question with its numbered choices.
     pub fn wording(&self) -> String {
         let numbered = self.choices.iter().zip(1..).map(|(c, n)| format!("\n{n}. {}", c.label));

@@ -42,6 +42,7 @@ impl<T> Deref for Stored<T> {
 }
 
 type Rewrite = Arc<dyn Fn(&mut Fields) + Send + Sync>;
+type Completion = Arc<dyn Fn(&mut Fields) -> Result<(), String> + Send + Sync>;
 type Rule = Arc<dyn Fn(Read, Vec<Change>) -> BoxFuture<'static, Result<()>> + Send + Sync>;
 
 /// A collection's schema, access rules and checks.
@@ -57,7 +58,7 @@ pub struct Collection {
     indexes: Vec<String>,
     upgrades: Vec<Rewrite>,
     aliases: Vec<(String, String)>,
-    on_import: Option<Rewrite>,
+    on_import: Option<Completion>,
 }
 
 impl Collection {
@@ -139,10 +140,10 @@ impl Collection {
         self
     }
 
-    /// Completes each imported row before it is checked against the schema.
+    /// Completes each imported row before it is checked against the schema, or refuses it with a reason.
     pub fn on_import(
         mut self,
-        step: impl Fn(&mut serde_json::Map<String, Value>) + Send + Sync + 'static,
+        step: impl Fn(&mut serde_json::Map<String, Value>) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
         self.on_import = Some(Arc::new(step));
         self
@@ -239,7 +240,7 @@ impl Collection {
         bytes: &[u8],
         language: crate::Language,
     ) -> Result<record_file::Rows, Error> {
-        let normalise = |row: &mut Fields| self.on_import.iter().for_each(|step| step(row));
+        let normalise = |row: &mut Fields| self.on_import.iter().try_for_each(|step| step(row));
         let layout = record_file::Layout {
             schema: self.schema()?,
             aliases: &self.aliases,

@@ -4,6 +4,7 @@ use biseo::when::Resolved;
 use biseo::{Collection, Language, Record, When};
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, Time};
+use jiff::fmt::temporal::DateTimeParser;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -172,15 +173,15 @@ pub(super) fn collection() -> Collection {
         .label("todo", "할 일", "to-do")
         .label("reminder", "알림", "reminder")
         .aliases("title", ["subject", "일정", "일정명"])
-        .aliases("date", ["start_date", "일자", "시작일"])
+        .aliases("date", ["start_date", "일자", "시작일", "일시", "when"])
         .aliases("start_time", ["time", "시간", "시작 시간", "시작 시각"])
         .aliases("end_time", ["종료 시간", "종료 시각"])
         .aliases("members", ["attendees", "attendee", "member", "participants", "멤버", "참가자"])
         .on_import(complete_imported)
 }
 
-/// Gives an imported row what [`Item::into_schedule`] gives a saved one.
-fn complete_imported(row: &mut Map<String, Value>) {
+/// Gives an imported row what [`Item::into_schedule`] gives a saved one, or says why it cannot be.
+fn complete_imported(row: &mut Map<String, Value>) -> Result<(), String> {
     if let Some(Value::String(title)) = row.get_mut("title") {
         *title = one_line(title);
     }
@@ -196,4 +197,29 @@ fn complete_imported(row: &mut Map<String, Value>) {
         row.insert("kind".into(), json!(Kind::GroupSchedule));
     }
     row.entry("kind").or_insert(json!(Kind::PersonalSchedule));
+    if row.get("end_date") == row.get("date") {
+        row.shift_remove("end_date");
+    }
+
+    // Dates and times are ISO text by now, which sorts as they do.
+    let text = |field: &str| row.get(field).and_then(Value::as_str);
+    let fault = match (text("date"), text("end_date"), text("end_time")) {
+        (None, Some(_), _) => "end_date needs a date",
+        (start, Some(end), _) if Some(end) < start => "end_date is before date",
+        (_, None, Some(end)) if Some(end) < text("start_time") => {
+            "end_time is before start_time; if it ends on a later day, add end_date"
+        }
+        _ if text("rrule")
+            .is_some_and(|rule| !rule.split(';').any(|part| part.starts_with("FREQ="))) =>
+        {
+            "rrule is not a rule such as FREQ=WEEKLY;BYDAY=MO"
+        }
+        _ if text("time_zone")
+            .is_some_and(|zone| DateTimeParser::new().parse_time_zone(zone).is_err()) =>
+        {
+            "time_zone is neither a name such as Asia/Seoul nor an offset such as +09:00"
+        }
+        _ => return Ok(()),
+    };
+    Err(fault.into())
 }

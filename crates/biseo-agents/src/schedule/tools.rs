@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::record::{Item, Schedule, one_line};
-use super::search::Search;
+use super::search::{Criteria, OnlyKind, Search};
 
 const MAX_ITEMS: usize = 200;
 const MAX_TITLE_CHARS: usize = 1000;
@@ -57,9 +57,11 @@ pub(super) async fn list_schedules(
     title: Option<String>,
     /// People who take part in it.
     members: Option<Vec<String>>,
+    /// Only if the user asks for just these.
+    kind: Option<OnlyKind>,
 ) -> Result<Reply> {
     let (language, today) = (cx.language(), cx.asked_at().date());
-    let search = Search::new(cx, None, title, when, members)?;
+    let search = Search::new(cx, Criteria { id: None, title, when, members, kind })?;
     let none = match search.has_condition() {
         true => language.pick("해당하는 일정이 없어요.", "No schedule matches."),
         false => language.pick("저장된 일정이 없어요.", "You have no schedules."),
@@ -67,7 +69,7 @@ pub(super) async fn list_schedules(
     let found = search.run(cx).await?;
     let total = found.len();
     // When not all fit, the past gives way first.
-    let past = found.partition_point(|it| it.date.is_some_and(|date| date < today));
+    let past = found.iter().take_while(|it| it.date.is_some_and(|date| date < today)).count();
     let rows: Vec<_> =
         found.iter().skip(past.min(total.saturating_sub(MAX_LISTED))).take(MAX_LISTED).collect();
 
@@ -76,8 +78,23 @@ pub(super) async fn list_schedules(
         1 => worded!(language, "일정이 1건 있어요.", "You have 1 schedule."),
         _ => worded!(language, "일정이 {total}건 있어요.", "You have {total} schedules."),
     };
-    let lines: String =
-        rows.iter().map(|it| format!("\n- {}", it.describe(language, today))).collect();
+    let line = |schedule: &Schedule| match search.repeat_day(schedule) {
+        Some(date) => {
+            let once =
+                Schedule { date: Some(date), end_date: None, rrule: None, ..schedule.clone() };
+            once.describe(language, today) + language.pick(" [반복]", " [repeats]")
+        }
+        None => schedule.describe(language, today),
+    };
+    let lines: String = rows.iter().map(|it| format!("\n- {}", line(it))).collect();
+    let row = |stored: &&Stored<Schedule>| {
+        let mut row = json!(stored);
+        if let Some(day) = search.repeat_day(stored) {
+            row["occurs_on"] = json!(day);
+        }
+        row
+    };
+    let rows: Vec<_> = rows.iter().map(row).collect();
     let reply = Reply::text(heading + &lines).data(json!({"total": total, "rows": rows}));
     if total <= MAX_LISTED {
         return Ok(reply);
@@ -125,7 +142,13 @@ pub(super) async fn update_schedule(
     set: NewValues,
 ) -> Result<Reply> {
     let (language, today) = (cx.language(), cx.asked_at().date());
-    let old = the_only_one(cx, targets(cx, Search::new(cx, id, title, when, members)?).await?)?;
+    let search = Search::new(cx, Criteria { id, title, when, members, kind: None })?;
+    let old = the_only_one(cx, targets(cx, &search).await?)?;
+    ensure!(
+        old.rrule.is_none() || !search.names_only_part_of(&old),
+        "{}",
+        only_as_a_whole(cx, &old)
+    );
     let mut new = old.record.clone();
     if let Some(title) = set.title.as_deref().map(one_line).filter(|title| !title.is_empty()) {
         check_title(cx, &title)?;
@@ -166,20 +189,27 @@ pub(super) async fn delete_schedules(
     when: Option<When>,
     /// People who take part in it.
     members: Option<Vec<String>>,
+    /// Only if the user asks for just these.
+    kind: Option<OnlyKind>,
 ) -> Result<Reply> {
     let language = cx.language();
-    let found = targets(cx, Search::new(cx, id, title, when, members)?).await?;
+    let search = Search::new(cx, Criteria { id, title, when, members, kind })?;
+    let (kept, found): (Vec<_>, Vec<_>) =
+        targets(cx, &search).await?.into_iter().partition(|it| search.names_only_part_of(it));
+    let kept: Vec<_> = kept.iter().map(|it| only_as_a_whole(cx, it)).collect();
+    ensure!(!found.is_empty(), "{}", kept.join("\n"));
     let ids: Vec<_> = found.iter().map(|it| &it.id).collect();
     cx.records::<Schedule>().delete(Filter::new().ids(ids.iter().copied())).await?;
     let what = naming(cx, found.iter().map(|it| &it.record));
     let reply = Reply::say(worded!(language, "삭제했어요: {what}", "Deleted: {what}"))
         .summary(worded!(language, "일정 삭제: {what}", "Delete: {what}"))
         .data(json!({"ids": ids}));
+    let reply = kept.into_iter().fold(reply, |reply, why| reply.warning("left_as_it_is", why));
     Ok(found.iter().fold(reply, |reply, schedule| warn_if_repeating(cx, reply, schedule)))
 }
 
 /// The schedules that a change is about: at least one, and never simply all.
-async fn targets(cx: &Read, search: Search) -> Result<Vec<Stored<Schedule>>> {
+async fn targets(cx: &Read, search: &Search) -> Result<Vec<Stored<Schedule>>> {
     let language = cx.language();
     ensure!(
         search.has_condition(),
@@ -219,6 +249,15 @@ fn the_only_one(cx: &Read, mut found: Vec<Stored<Schedule>>) -> Result<Stored<Sc
         Choice::new(it.describe(language, cx.asked_at().date()), "id", &*it.id).on(it.when())
     };
     Err(ToolError::choose(question, found.iter().take(MAX_NAMED).map(choice)))
+}
+
+fn only_as_a_whole(cx: &Read, schedule: &Schedule) -> String {
+    let what = schedule.describe(cx.language(), cx.asked_at().date());
+    worded!(
+        cx.language(),
+        "일부 날짜만 바꾸거나 지울 수 없어서 그대로 뒀어요: {what}. 전체에 적용하려면 날짜 없이 제목으로 말씀해 주세요.",
+        "I can't change or delete only some days of this, so it stays: {what}. For all of it, name it by its title alone."
+    )
 }
 
 fn check_title(cx: &Read, title: &str) -> Result<()> {

@@ -1,10 +1,10 @@
 //! `records list`, `import` and `export`.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use biseo::worded;
 use clap::ValueEnum;
 use serde_json::json;
@@ -83,6 +83,16 @@ async fn export(
         return terminal::print_bytes(&bytes);
     };
 
+    let data = app.data_folder()?.canonicalize()?;
+    let is_store = |file: PathBuf| {
+        file.parent() == Some(&data)
+            && file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("biseo.db"))
+    };
+    ensure!(
+        !file.canonicalize().is_ok_and(is_store),
+        "{} is the store itself; choose another file",
+        file.display()
+    );
     write_whole(file, &bytes).with_context(|| format!("cannot write {}", file.display()))?;
     let name = file.display().to_string();
     match app.options.json {

@@ -13,9 +13,14 @@ pub fn records(records: &[Map<String, Value>], language: Language) -> String {
         return language.pick("기록이 없어요.", "There are no records.").into();
     }
     let mut fields: Vec<&String> = Vec::new();
-    for field in records.iter().flat_map(Map::keys) {
-        if !fields.contains(&field) {
-            fields.push(field);
+    // Records leave absent fields out, so a new column goes after the one before it in its record.
+    for record in records {
+        let mut place = 0;
+        for field in record.keys() {
+            place = 1 + fields.iter().position(|known| *known == field).unwrap_or_else(|| {
+                fields.insert(place, field);
+                place
+            });
         }
     }
     let header = fields.iter().map(|field| text::line(field)).collect();

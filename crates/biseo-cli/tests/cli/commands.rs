@@ -117,6 +117,11 @@ fn an_import_is_all_or_nothing_and_waits_without_yes() {
     assert_eq!(rig.stored(&["title"]), json!([]));
     rig.text(&["approve", rig.json(&["approvals"])[0]["id"].as_str().unwrap()]);
 
+    assert!(
+        !rig.output(&["records", "export", "schedule", "schedules", "data/biseo.db"])
+            .status
+            .success()
+    );
     rig.text(&["records", "export", "schedule", "schedules", "out.CSV"]);
     assert!(
         std::fs::read_to_string(rig.folder.path().join("out.CSV"))
@@ -153,9 +158,13 @@ fn wrong_usage_ends_with_2_and_a_failure_with_1() {
         (&["records", "import", "schedule", "schedules", "missing.csv"], 1),
     ];
     for (args, status) in cases {
-        let output = rig.output(args);
+        let output = rig.output(&[args, &["--json"]].concat());
         assert_eq!(output.status.code(), Some(status), "{args:?}");
         assert!(output.stderr.starts_with(b"error: "));
+        assert!(
+            serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["error"]
+                .is_string()
+        );
     }
 }
 

@@ -200,7 +200,7 @@ impl Problem {
                 };
                 (format!("{value} 값은 {korean}{options}"), format!("{value} {english}{options}"))
             }
-            Self::Schema { faults } => (format!("스키마에 맞지 않아요: {faults}"), faults.clone()),
+            Self::Schema { faults } => (format!("올바른 기록이 아니에요: {faults}"), faults.clone()),
         };
         language.pick(korean, english)
     }
@@ -216,8 +216,8 @@ impl Reason {
                 ("쓸 수 없어요. 다음 중에서 골라 주세요: ", "is not allowed; use one of: ")
             }
             Self::NotADate => (
-                "날짜가 아니에요. 2026-07-14처럼 네 자리 연도부터 적어 주세요.",
-                "is not a date; write it with a four-digit year, like 2026-07-14",
+                "달력에 있는 날짜가 아니에요. 2026-07-14처럼 네 자리 연도부터 적어 주세요.",
+                "is not a date on the calendar; write it with a four-digit year, like 2026-07-14",
             ),
             Self::DayOrMonth => (
                 "일과 월의 순서가 모호해요. 2026-07-14처럼 연도부터 적어 주세요.",

@@ -38,6 +38,9 @@ pub enum Format {
     Csv,
 }
 
+/// Completes a row, or says what is wrong with it.
+pub type Normalise<'a> = dyn Fn(&mut Map<String, Value>) -> Result<(), String> + 'a;
+
 /// What a collection's rows look like.
 pub struct Layout<'a> {
     /// The schema of one row, without its `id`.
@@ -45,7 +48,7 @@ pub struct Layout<'a> {
     /// Other names of fields, as (other name, field).
     pub aliases: &'a [(String, String)],
     /// The collection's own last step. It sees a row without its `id`, before the schema check.
-    pub normalise: &'a dyn Fn(&mut Map<String, Value>),
+    pub normalise: &'a Normalise<'a>,
 }
 
 /// What a file holds.

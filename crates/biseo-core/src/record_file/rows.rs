@@ -65,8 +65,9 @@ impl<'a> RowReader<'a> {
             if !self.fields.schema_has_id {
                 record.shift_remove(ID);
             }
-            (self.layout.normalise)(&mut record);
-            if let Some(record) = self.checked(place, record) {
+            if let Err(faults) = (self.layout.normalise)(&mut record) {
+                self.faults.add(place, None, Problem::Schema { faults });
+            } else if let Some(record) = self.checked(place, record) {
                 let id = id.map(|id| (ID.to_owned(), id));
                 self.rows.push(id.into_iter().chain(record).collect());
             }

@@ -34,6 +34,10 @@ fn read_with(
 ) -> Result<Rows, FileError> {
     let aliases = [("attendees", "members"), ("제목", "title"), ("날짜", "date")]
         .map(|(alias, field)| (alias.to_owned(), field.to_owned()));
+    let normalise = &|row: &mut _| {
+        normalise(row);
+        Ok(())
+    };
     read(file.as_ref(), &Layout { schema: &SCHEMA, aliases: &aliases, normalise })
 }
 
@@ -217,7 +221,7 @@ fn twenty_faults_are_shown_and_the_rest_counted() {
     assert!(
         error
             .message(Language::Korean)
-            .starts_with("2번째 줄, date: \"soon\" 값은 날짜가 아니에요")
+            .starts_with("2번째 줄, date: \"soon\" 값은 달력에 있는 날짜가 아니에요")
     );
 }
 

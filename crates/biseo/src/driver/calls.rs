@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use biseo_core::event::{self, Called, Decision, EventKind, Outcome};
+use biseo_core::event::{self, Called, Decision, EventKind, Outcome, Start};
 use biseo_core::guard::Guard;
 use biseo_core::model::ProposedCall;
 use biseo_core::plan::{Plan, StateScope};
 use biseo_core::store::{CheckedCall, Commit, StoreError, StoredApproval};
-use biseo_core::{id, phrases};
+use biseo_core::{id, meaning, phrases};
 use futures::future::try_join_all;
 use serde_json::Value;
 
@@ -44,7 +44,7 @@ impl Driver {
                     direct: false,
                     wordless: run.spoken.is_some_and(|spoken| spoken.wordless),
                 };
-                self.proposal(call, run.start.request.id)
+                self.proposal(call, run.start)
             });
             let changes = admitted.as_ref().is_ok_and(|it| it.tool.spec().effect != Effect::Read);
             if !changes || batch.is_empty() {
@@ -68,7 +68,7 @@ impl Driver {
     }
 
     /// The proposal for an admitted call; or its outcome, if it is the structured answer.
-    fn proposal(&self, mut call: CheckedCall, request: u64) -> Result<Proposal, Box<Called>> {
+    fn proposal(&self, mut call: CheckedCall, start: &Start) -> Result<Proposal, Box<Called>> {
         let Some(tool) = self.agent.tool(&call.tool).cloned() else {
             let answer = self.agent.answer.as_ref().map(|it| it.answer_in(&call.args));
             return Err(Box::new(Called::new(
@@ -83,8 +83,15 @@ impl Driver {
         };
         let same_tool =
             self.log.waiting.iter().filter(|it| !it.call.direct && it.call.tool == call.tool);
-        let mut earlier =
-            same_tool.clone().filter(|it| it.request.id != request && !repeated(&it.id));
+        let message = start.input.text().unwrap_or_default();
+        let mut earlier = same_tool.clone().filter(|it| {
+            // A wrong update or delete is never left waiting beside the right one.
+            let only_adds =
+                !it.edits.is_empty() && it.edits.iter().all(|edit| edit.before.is_none());
+            let related = !only_adds
+                || meaning::corrects(&it.call.args, &call.args, &tool.spec().parameters, message);
+            related && it.request.id != start.request.id && !repeated(&it.id)
+        });
         // Of several that wait, nothing says which one is being corrected.
         let corrected = earlier.next().filter(|_| earlier.next().is_none());
         let basis = match same_tool.clone().find(|it| it.call.args == call.args).or(corrected) {

@@ -67,6 +67,11 @@ impl Driver {
                     };
                     (request, Some(EventKind::Modelled(self.made_again(&calls))))
                 }
+                Meaning::Withdrawal(asked) => {
+                    let request = answering(asked);
+                    let ending = Ending::new(Status::Done, phrases::rejected(request.language));
+                    (request, Some(EventKind::Finished(ending)))
+                }
                 Meaning::Continuation(asked) => (Request { id: asked.id, ..fresh }, None),
                 Meaning::Request => (fresh, None),
             };

@@ -241,3 +241,17 @@ async fn a_yes_in_advance_to_an_identical_proposal_approves_it() {
     );
     assert_eq!(desk.notes().await, ["a"]);
 }
+
+#[tokio::test]
+async fn a_request_for_one_more_thing_corrects_nothing() {
+    for (message, when, waiting) in
+        [("And this", "Monday", 2), ("No, this", "Monday", 1), ("This", "Friday", 1)]
+    {
+        let desk = Desk::new().await;
+        desk.model.calls("save", json!({"text": "lunch", "when": "Friday"}));
+        desk.model.calls("save", json!({"text": "dentist", "when": when}));
+        desk.say("Note this").await;
+        desk.say(message).await;
+        assert_eq!(desk.runtime.pending(&desk.me).await.unwrap().len(), waiting, "{message}");
+    }
+}

@@ -127,3 +127,19 @@ async fn input_past_the_limits_is_refused_before_anything_is_stored() {
     }
     assert!(desk.session.trace().await.unwrap().is_empty());
 }
+
+#[tokio::test]
+async fn a_question_is_closed_by_a_no_or_by_another_message() {
+    for (between, replies) in [("아니", 1), ("오늘 날씨 좋다", 2)] {
+        let desk = Desk::new().await;
+        desk.model
+            .calls("save", json!({"text": "운동", "when": "내일 8시"}))
+            .says("그렇군요.")
+            .says("네?");
+        for message in ["내일 8시 운동", between] {
+            desk.say(message).await;
+        }
+        assert_eq!(desk.model.requests().len(), replies);
+        assert!(desk.say("저녁").await.calls.is_empty());
+    }
+}

@@ -46,13 +46,16 @@ fn schedule_agent() -> ModelRequest {
         object(json!({"title": text, "when": when, "members": members, "kind": kind}), &["title"]);
     let set = object(json!({"title": text, "when": when, "members": members}), &[]);
     let save = object(json!({"items": {"type": "array", "items": item}}), &["items"]);
-    let list = object(json!({"when": when, "title": text, "members": members}), &[]);
+    let list = object(json!({"when": when, "title": text, "members": members, "kind": kind}), &[]);
     let get = object(json!({"id": text}), &["id"]);
     let update = object(
         json!({"id": text, "title": text, "when": when, "members": members, "set": set}),
         &["set"],
     );
-    let delete = object(json!({"id": text, "title": text, "when": when, "members": members}), &[]);
+    let delete = object(
+        json!({"id": text, "title": text, "when": when, "members": members, "kind": kind}),
+        &[],
+    );
     let tools = [
         ("save_schedules", Effect::Write, save),
         ("list_schedules", Effect::Read, list),
