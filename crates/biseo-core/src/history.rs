@@ -78,7 +78,11 @@ impl History {
                     self.messages.push(Message::Notice(reason.clone()))
                 }
                 EventKind::Decided { summary, verdict, .. } => {
-                    self.messages.push(Message::Notice(decision(*verdict, summary, &start.input)));
+                    // An expiry is noticed as a message arrives, and that message stays the newest.
+                    let after_user = matches!(self.messages.last(), Some(Message::User { .. }));
+                    let place = self.messages.len() - usize::from(after_user);
+                    self.messages
+                        .insert(place, Message::Notice(decision(*verdict, summary, &start.input)));
                 }
                 EventKind::Trimmed { .. } => self.forget_reasoning(),
                 EventKind::Finished(ending) if ending.status == Status::Failed && !direct => {

@@ -816,8 +816,6 @@ none:
   - "Take [items.members Omar] off [when tomorrow]'s [title demo]"
   - "Remove [items.members Grace] from [title lunch]"
   - "Drop [items.members Victor] from [when Friday]'s [title planning]"
-  - "Delete my profile"
-  - "Order me a pizza [items.when tonight at 7]"
   - "[title 회식] [when 1시간 전]에 알려줘"
   - "Remind me [when 15 minutes before] the [title flight]"
   - "Invite [items.members Grace] too"

@@ -255,3 +255,15 @@ async fn a_request_for_one_more_thing_corrects_nothing() {
         assert_eq!(desk.runtime.pending(&desk.me).await.unwrap().len(), waiting, "{message}");
     }
 }
+
+#[tokio::test]
+async fn the_model_hears_of_an_expiry_before_the_next_message() {
+    use biseo::model::Message::{Notice, User};
+    let desk = Desk::new().await;
+    desk.propose("a").await;
+    desk.clock.advance(SignedDuration::from_hours(8 * 24));
+    desk.model.says("Hello.");
+    assert_eq!(codes(&desk.say("Hello").await), ["approval_expired"]);
+    let messages = desk.model.requests().pop().unwrap().messages;
+    assert!(matches!(&messages[..], [.., Notice(news), User { .. }] if news.contains("expired")));
+}

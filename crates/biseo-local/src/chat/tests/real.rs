@@ -22,13 +22,15 @@ pub fn schedule_request(text: &str) -> ModelRequest {
     let (title, period) =
         (string("Part of the title."), when("A day or period in the user's own words."));
     let set = json!({"title": id, "when": when("A time alone keeps the date."), "members": names("Everyone who takes part.")});
-    let update = json!({"id": id, "title": title, "when": when("Its present date."), "set": object(set, &[])});
+    let members = names("People who take part in it.");
+    let kind = json!({"type": "string", "enum": ["todo", "reminder"], "description": "Only if the user asks for just these."});
+    let update = json!({"id": id, "title": title, "when": when("Its present date."), "members": members, "set": object(set, &[])});
     let tools = [
         ("save_schedules", "Save new schedules, to-dos or reminders.", object(items, &["items"])),
         (
             "list_schedules",
             "List saved schedules, to-dos and reminders. With no arguments, list them all.",
-            object(json!({"when": period, "title": title}), &[]),
+            object(json!({"when": period, "title": title, "members": members, "kind": kind}), &[]),
         ),
         ("get_schedule", "Get one schedule by its id.", object(json!({"id": id}), &["id"])),
         (
@@ -39,7 +41,10 @@ pub fn schedule_request(text: &str) -> ModelRequest {
         (
             "delete_schedules",
             "Delete the schedules that match an id, a title or a date.",
-            object(json!({"id": id, "title": title, "when": period}), &[]),
+            object(
+                json!({"id": id, "title": title, "when": period, "members": members, "kind": kind}),
+                &[],
+            ),
         ),
     ];
     let agent = Path::new(env!("CARGO_MANIFEST_DIR")).join("../biseo-agents/src/schedule");
