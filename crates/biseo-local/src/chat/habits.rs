@@ -37,6 +37,17 @@ impl Habit {
     }
 }
 
+/// Whether the examples set an argument only by words such as `[kind=todo 할 일]`, and the user has
+/// said none of them. `said` is in lower case.
+pub(super) fn lacks_cue(examples: &[Example], tool: &ToolSpec, path: &str, said: &str) -> bool {
+    let mut marks = marks(examples, tool, path).peekable();
+    marks.peek().is_some()
+        && marks.all(|(example, mark)| {
+            let cue = example.text.get(mark.range.clone()).unwrap_or_default().to_lowercase();
+            mark.fixed.is_some() && !said.contains(&cue)
+        })
+}
+
 pub(super) fn looks_like_code(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_whitespace)
 }
@@ -75,7 +86,10 @@ pub(super) fn without_echoes(call: &ProposedCall, request: &ModelRequest) -> Opt
     strings.sort_by_cached_key(|(path, _)| Reverse(uses(path)));
     let mut owners = HashMap::new();
     for (path, text) in &strings {
-        owners.entry(&**text).or_insert(&**path);
+        // The start of a value that is used more, as "team" is of "team lunch", echoes it too.
+        let whole = strings.iter().find(|(_, other)| other.starts_with(&format!("{text} ")));
+        let owner = whole.map(|(owner, _)| owner).filter(|owner| uses(owner) > uses(path));
+        owners.entry(&**text).or_insert(&**owner.unwrap_or(path));
     }
 
     let before = arguments.clone();

@@ -9,10 +9,10 @@ mod shapes;
 use std::collections::HashMap;
 
 use biseo_core::example::Example;
-use biseo_core::model::{ModelRequest, ToolSpec};
+use biseo_core::model::{Message, ModelRequest, ToolSpec};
 use serde_json::{Value, json};
 
-use super::habits::{Habit, child_path};
+use super::habits::{Habit, child_path, lacks_cue};
 use super::prompt::{Format, NO_TOOL, Stage};
 use super::script::{CALL_END, CALL_START};
 use super::vocabulary::Vocabulary;
@@ -72,6 +72,8 @@ pub(super) fn for_tool(request: &ModelRequest, format: Format, tool: &ToolSpec) 
 struct Builder<'a> {
     examples: &'a [Example],
     phrases: Phrases,
+    /// All that the user has written, for a model that sets keywords unasked.
+    said: Option<String>,
     rules: Vec<String>,
     /// The name of each terminal, by its definition.
     terminals: HashMap<String, String>,
@@ -96,7 +98,12 @@ impl Place<'_> {
 
 impl<'a> Builder<'a> {
     fn new(request: &'a ModelRequest, format: Format) -> Self {
+        let written = request.messages.iter().filter_map(|message| match message {
+            Message::User { text, .. } => Some(text.to_lowercase() + "\n"),
+            _ => None,
+        });
         Self {
+            said: (format == Format::SmolLm).then(|| written.collect()),
             examples: &request.examples,
             phrases: Phrases::of(request, format),
             rules: Vec::new(),
@@ -209,7 +216,7 @@ impl<'a> Builder<'a> {
                 || (path == *name && self.must_take_date(property, place.tool));
             let value = match is_required {
                 true => Some(self.required(property, place)),
-                false if *property == false => None,
+                false if *property == false || self.is_unasked(place) => None,
                 false => self.value(&without_null(property).unwrap_or(property.clone()), place),
             };
             let key = literal(&format!("{}: ", json!(name)));
@@ -229,6 +236,12 @@ impl<'a> Builder<'a> {
         alternatives.extend(first_required.is_none().then(String::new));
         let braced = alternatives.iter().map(|fields| format!(r#""{{" {fields} "}}""#));
         self.rule(Vec::from_iter(braced).join(" | "))
+    }
+
+    fn is_unasked(&self, place: Place) -> bool {
+        self.said
+            .as_ref()
+            .is_some_and(|said| lacks_cue(self.examples, place.tool, place.path, said))
     }
 
     /// A date that the user gave goes into a tool's only date. Left out, it would widen a search.

@@ -216,3 +216,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn smollm_sets_a_keyword_only_on_a_cue_from_the_examples() {
+    let parameters = object(json!({"kind": {"type": "string", "enum": ["todo"]}}), &[]);
+    for (text, is_allowed) in [("Show my Tasks", true), ("Show my day", false)] {
+        let mut request = request(vec![tool("list", "", parameters.clone())], text);
+        request.examples = Example::from_yaml("list:\n  - Any [kind=todo task]?").unwrap().into();
+        assert_eq!(allows(&request, json!({"kind": "todo"})), is_allowed);
+        assert!(allows(&request, json!({})));
+    }
+}
+
+#[test]
+fn the_first_word_of_a_title_is_no_member() {
+    let string = json!({"type": "string"});
+    let parameters = object(json!({"title": string, "member": string}), &[]);
+    let mut request = request(vec![tool("delete", "", parameters)], "Delete the team lunch");
+    let examples = "delete:\n  - Drop [title tea] with [member Jo]\n  - Drop [title golf]";
+    request.examples = Example::from_yaml(examples).unwrap().into();
+    let arguments = json!({"title": "team lunch", "member": "team"}).to_string();
+    let call = ProposedCall { id: String::new(), tool: "delete".into(), arguments };
+    assert_eq!(without_echoes(&call, &request).unwrap(), r#"{"title":"team lunch"}"#);
+}
