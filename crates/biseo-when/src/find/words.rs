@@ -6,8 +6,7 @@ use crate::lex::term::{Bound, Part, Portion, Term};
 use crate::lex::{Script, Strength, Text, Token, is_latin};
 
 /// What may be attached to the end of a Korean date.
-const PARTICLES: &str =
-    "에|엔|의|은|는|을|를|로|으로|도|만|이요|요|이야|야|인|이고|이랑|랑|과|와|쯤|경|날|부터|까지";
+const PARTICLES: &str = "에|엔|의|은|는|을|를|로|으로|도|만|이요|요|이야|이네|이래|이라|이에요|입니다|야|인|이고|이랑|랑|과|와|쯤|경|날|부터|까지";
 /// Words whose first syllable could finish a date: 내일정, 3시즌, 1일차.
 const ORDINARY: &str = "일정|일차|일째|일치|일본|일러|시간|시험|시즌|시안|시작|시장|시리즈|주제|주문|주소|주식|주년|\
     주차|달력|월드|월급|월세|년생|년차|년형|반장|반납|반려|반상|반차|일배움|일유업|낼게|낼까|낼래";
@@ -118,6 +117,9 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
         // "3 a meeting", "Friday am I free".
         [Term::Clock(_), Term::Meridiem(_)] if token.strength == Strength::Weak => {
             text.attached(last_letter).is_some()
+                && text
+                    .any_word_before(token.letters.start, "room|rm|gate|hall|suite|studio")
+                    .is_none()
         }
         [Term::Meridiem(_)] if is_english(text, token) => after_hour,
         // In Korea, "3시 PT" is a session at the gym.
@@ -137,6 +139,10 @@ fn fits_anywhere(text: &Text, before: &[&Token], token: &Token) -> bool {
                 && !before.last().is_some_and(|last| is_one_of(text, last, "에"))
         }
         [Term::Day(32..)] => false,
+        // "A heads-up 30 minutes before".
+        [Term::Later(_)] => text.any_word_before(token.letters.start, "-|heads").is_none(),
+        // The city of 이천시.
+        [Term::Clock(clock)] if clock.hour > 99 => false,
         // "금요일 추석 선물" and "내일 7월 결산": these belong to the title.
         [Term::Holiday(_)] => !names_day_already,
         [Term::Year(_) | Term::Month(_) | Term::Week(_) | Term::Quarter(_) | Term::HalfYear(_)] => {

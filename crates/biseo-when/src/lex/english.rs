@@ -171,10 +171,13 @@ fn amounts() -> Vec<Rule> {
         Weak "<d> . <d1> h|hr|hrs|hour|hours" [n, tenths] => Term::amount(n * 60 + tenths * 6, Unit::Minute);
         Weak "for? <en-count> night|nights" [n] => Length(term::Amount::of(n + 1, Unit::Day));
 
+        Weak "<en-count> <unit> off|of_leave|of_vacation? starting|starting_from|beginning" [n, u] => Length(term::Amount::of(n, unit(u))), From;
+
         Weak "later|postpone|postponed|delay|delayed|push_back|pushed_back" => Way(1);
         Weak "earlier|sooner|early|bring_forward" => Way(-1);
         Weak "back by? <en-count> <unit>" [n, u] => Later(term::Amount::of(n, unit(u)));
         Weak "back by? a|an <unit>" [u] => Later(term::Amount::of(1, unit(u)));
+        Weak "up by? <en-count> <unit>" [n, u] => Later(term::Amount::of(n, unit(u)).signed(-1));
         Weak "ago" => WayFromNow(-1);
         Weak "hence|from_now|from_right_now" => WayFromNow(1);
         Weak "in" => In;

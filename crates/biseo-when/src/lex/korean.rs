@@ -24,6 +24,7 @@ fn days() -> Vec<Rule> {
         Weak "이따|이따가" => Today(0);
         Sure "내일|명일|낼" => Today(1);
         Sure "모레|내일_모레|낼_모레|내일_모래|낼_모래" => Today(2);
+        Weak "모래" => Today(2);
         Sure "오늘_내일" => Today(0), To, Today(1);
         Sure "글피" => Today(3);
         Sure "그글피" => Today(4);
@@ -153,8 +154,8 @@ fn amounts() -> Vec<Rule> {
 
         Weak "뒤|후|있다가|이따가|지나서|늦게|더_늦게|나중" => Way(1);
         Weak "전|앞|일찍|더_일찍|빨리|먼저" => Way(-1);
-        Weak "뒤로? 미뤄|미뤄서|미루기|늦춰|늦춰서|늦추기|연기|연기해" => Way(1);
-        Weak "앞으로? 앞당겨|앞당겨서|앞당기기|당겨|당겨서|당기기|땡겨" => Way(-1);
+        Weak "뒤로? 미뤄|미뤄서|미루기|늦춰|늦춰서|늦추기|미루자|늦추자|연기|연기해" => Way(1);
+        Weak "앞으로? 앞당겨|앞당겨서|앞당기기|당겨|당겨서|당기기|앞당기자|당기자|땡겨" => Way(-1);
         Weak "동안|간|짜리|내내" => During;
         Weak "안|내|이내" => Within;
         Weak "<sino> 일 안|내|이내" [n] => Term::amount(n, Unit::Day), Within;

@@ -48,8 +48,10 @@ pub fn whole<'t>(lexer: &'t Lexer) -> Result<(Reading<'t>, Phrase), Doubt> {
 }
 
 pub fn phrase(terms: &[Term]) -> Option<Phrase> {
-    let terms = amounts::join(terms);
+    let mut terms = amounts::join(terms);
     if terms.iter().any(|term| matches!(term, Term::Every(..))) || is_weekday_habit(&terms) {
+        // A repeat starts from now anyway: "앞으로 목요일마다".
+        terms.retain(|term| *term != Term::Upcoming);
         repeat::phrase(&terms)
     } else {
         range::phrase(&terms)

@@ -51,6 +51,7 @@ fn are_neighbours(pair: &[Term]) -> bool {
         [Term::Today(a), _, Term::Today(b)]
         | [Term::Day(a), _, Term::Day(b)]
         | [Term::Week(a), _, Term::Week(b)] => b == a + 1,
+        [Term::Day(a), _, Term::Number(b)] => b.hour == a + 1,
         [Term::Weekday(a), _, Term::Weekday(b)] => b == a.next(),
         _ => false,
     }

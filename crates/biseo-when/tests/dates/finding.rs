@@ -108,7 +108,13 @@ fn a_move_has_two_phrases() {
         "{금요일} {하루 미뤄}줘",
         "회의 {30분 앞당겨}줘",
         "Push it {back an hour}",
+        "Move it {up 30 minutes}",
     ]);
+}
+
+#[test]
+fn names_of_places_are_no_hours() {
+    check(&["경기도 이천시 {금요일} 날씨", "{Nov 20 at 3pm} in Room 2A"]);
 }
 
 #[test]
