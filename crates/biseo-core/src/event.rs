@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::artifact::ArtifactInfo;
 use crate::model::{ModelTurn, Warning, is_default};
-use crate::plan::{DateReading, Sentence, Timing};
+use crate::plan::{DateReading, Sentence, ServiceCall, Timing};
 use crate::question::Question;
 use crate::record::Identity;
 use crate::view::{Approval, Check, Receipt, Status, Verdict};
@@ -195,6 +195,9 @@ pub struct Called {
     /// The dates that code read from words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dates: Vec<DateReading>,
+    /// What it asked of outside services.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub services: Vec<ServiceCall>,
     /// The state that it stored.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub state: Map<String, Value>,
@@ -225,12 +228,13 @@ impl Called {
     /// A call that read no date and stored no state.
     pub fn new(tool: impl Into<String>, args: Value, outcome: Outcome) -> Self {
         let (dates, state, all_users, wordless, timing, agent) = Default::default();
-        let (artifacts, recalled, action) = Default::default();
+        let (artifacts, recalled, action, services) = Default::default();
         Self {
             tool: tool.into(),
             args,
             outcome,
             dates,
+            services,
             state,
             artifacts,
             recalled,

@@ -3,6 +3,7 @@
 //! `docs/examples.md` describes the file and its marks.
 
 mod arguments;
+mod marking;
 #[cfg(test)]
 mod tests;
 
@@ -15,11 +16,13 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use arguments::Schema;
+pub use arguments::{Missing, missing};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
-const MAX_EXAMPLES: usize = 2000;
+const MAX_EXAMPLES: usize = 4000;
 const MAX_PATH_DEPTH: usize = 8;
 const NO_TOOL: &str = "none";
+const HARD: &str = "hard";
 const AMENDMENTS: &str = "amend";
 
 /// A request as a person might type it, with the call that it stands for.
@@ -32,8 +35,14 @@ pub struct Example {
     pub text: String,
     /// The words that give the arguments, from left to right. With no tool, those that only look so.
     pub marks: Vec<Mark>,
-    /// It corrects a call of this tool that waits for approval, and means nothing without one.
+    /// It changes the last call of this tool, and means nothing without one.
     pub amends: bool,
+    /// It has no tool because it is too hard for the matcher, though it needs one.
+    pub is_hard: bool,
+    /// The argument that is what was just talked about, as with "it" or 그거: `[id^]`.
+    pub refers: Option<String>,
+    /// It leaves out a required argument, which the user is then asked for: `[when?]`.
+    pub lacks: Option<String>,
 }
 
 /// Words of a request that give one argument.
@@ -64,6 +73,11 @@ impl Mark {
     pub fn is_date(&self, parameters: &Value) -> bool {
         Schema::new(parameters).find(&self.path).is_some_and(Schema::is_date)
     }
+
+    /// Whether it takes a number there.
+    pub fn is_number(&self, parameters: &Value) -> bool {
+        Schema::new(parameters).find(&self.path).is_some_and(Schema::is_number)
+    }
 }
 
 /// A mistake in an examples file.
@@ -81,7 +95,7 @@ impl Example {
     /// The most characters in the text of an example.
     pub const MAX_CHARS: usize = 300;
 
-    /// Reads an examples file: lists of marked sentences under each tool's name, `none` and `amend`.
+    /// Reads an examples file: lists of marked sentences under each tool's name, `none`, `hard` and `amend`.
     pub fn from_yaml(yaml: &str) -> Result<Vec<Self>, ExampleError> {
         if yaml.len() > MAX_FILE_BYTES {
             return Err(ExampleError("an examples file may hold at most 1 MiB".into()));
@@ -111,7 +125,7 @@ impl Example {
     pub fn parse(tool: Option<&str>, marked: &str) -> Result<Self, ExampleError> {
         let fail = |problem: &str| Err(ExampleError(problem.to_owned()));
         let mut text = String::new();
-        let mut marks = Vec::new();
+        let (mut marks, mut refers, mut lacks) = (Vec::new(), None, None);
         let mut open: Option<String> = None;
         let mut characters = marked.trim().nfc();
         while let Some(character) = characters.next() {
@@ -119,6 +133,12 @@ impl Example {
                 '[' if open.is_some() => return fail("a mark cannot stand inside another"),
                 '[' => open = Some(String::new()),
                 ']' => match open.take() {
+                    Some(inside) if let Some(path) = wordless(&inside, '^') => {
+                        if refers.replace(path).is_some() {
+                            return fail("a sentence may have one mark with `^`");
+                        }
+                    }
+                    Some(inside) if let Some(path) = wordless(&inside, '?') => lacks = Some(path),
                     Some(inside) => marks.push(append_mark(&inside, &mut text)?),
                     None => return fail(r"a `]` closes nothing; write `\]` for the character"),
                 },
@@ -135,21 +155,41 @@ impl Example {
         if text.chars().count() > Self::MAX_CHARS {
             return fail(&format!("the sentence is over {} characters", Self::MAX_CHARS));
         }
-        Ok(Self::new(tool.map(str::to_owned), text, marks))
+        Ok(Self { refers, lacks, ..Self::new(tool.map(str::to_owned), text, marks) })
     }
 
     /// A request whose marks are already known.
     pub fn new(tool: Option<String>, text: String, marks: Vec<Mark>) -> Self {
-        Self { tool, text, marks, amends: false }
+        Self { tool, text, marks, amends: false, is_hard: false, refers: None, lacks: None }
+    }
+
+    /// Whether its words alone make a whole call, or none.
+    pub fn stands_alone(&self) -> bool {
+        !self.amends && !self.is_hard && self.refers.is_none() && self.lacks.is_none()
     }
 
     /// The arguments of the call, shaped by the tool's schema. An amendment has only those that change.
     pub fn arguments(&self, parameters: &Value) -> Result<Value, ExampleError> {
-        arguments::build(&self.text, &self.marks, parameters, self.amends).map_err(|error| {
+        let mut named = self.refers.iter().chain(&self.lacks);
+        let built = match named.find(|path| Schema::new(parameters).find(path).is_none()) {
+            Some(path) => Err(ExampleError(format!("`{path}` is not an argument of the tool"))),
+            None => arguments::build(&self.text, &self.marks, parameters, !self.stands_alone()),
+        };
+        built.map_err(|error| {
             let tool = self.tool.as_deref().unwrap_or(NO_TOOL);
             error.within(format_args!("{tool}, example \"{}\"", self.text))
         })
     }
+
+    /// Its arguments, even if a required one is not among them.
+    pub fn some_arguments(&self, parameters: &Value) -> Result<Value, ExampleError> {
+        arguments::build(&self.text, &self.marks, parameters, true)
+    }
+}
+
+/// The path of a mark such as `[id^]`, which has a sign in place of words.
+fn wordless(inside: &str, sign: char) -> Option<String> {
+    inside.strip_suffix(sign).filter(|path| !path.contains(' ')).map(String::from)
 }
 
 /// Reads the inside of a mark and appends its words to `text`.
@@ -182,12 +222,12 @@ struct Section {
 
 impl Section {
     fn example(&self, marked: &str) -> Result<Example, ExampleError> {
-        let tool = Some(self.name.as_str()).filter(|name| *name != NO_TOOL);
+        let tool = Some(self.name.as_str()).filter(|name| ![NO_TOOL, HARD].contains(name));
         let example = Example::parse(tool, marked)?;
         if self.amends && example.marks.is_empty() {
             return Err(ExampleError("an amendment must mark what changes".into()));
         }
-        Ok(Example { amends: self.amends, ..example })
+        Ok(Example { amends: self.amends, is_hard: self.name == HARD, ..example })
     }
 }
 

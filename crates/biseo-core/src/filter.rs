@@ -53,7 +53,19 @@ impl Filter {
 
     /// The field's text contains this text, literally, in any letter case and Unicode form.
     pub fn contains(self, field: &str, text: impl Serialize) -> Self {
-        self.given(text, |text| Condition::Contains(field.into(), fold(plain(&text).trim())))
+        self.given(text, |text| {
+            Condition::Contains(field.into(), [fold(plain(&text).trim())].into())
+        })
+    }
+
+    /// The field's text [contains](Self::contains) one of these. A list with only blanks finds nothing.
+    pub fn contains_any(
+        self,
+        field: &str,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let parts = texts.into_iter().map(|text| fold(text.as_ref().trim()));
+        self.with(Condition::Contains(field.into(), parts.filter(|it| !is_blank(it)).collect()))
     }
 
     /// The field is this text, or a list that holds it.
@@ -144,8 +156,8 @@ pub enum Condition {
     Session(String),
     /// A field compares so with a text, number or boolean of the same type.
     Compare(String, Comparison, Value),
-    /// A text field, folded, contains this folded text.
-    Contains(String, String),
+    /// A text field, folded, contains one of these folded texts.
+    Contains(String, BTreeSet<String>),
     /// A field is one of these texts, or a list that holds one.
     Includes(String, BTreeSet<String>),
     /// Its span touches the days from the first to the last.
@@ -182,8 +194,8 @@ impl Condition {
                     Comparison::AtMost => order.is_le(),
                 })
             }
-            Self::Contains(name, part) => {
-                field(name).as_str().is_some_and(|text| fold(text).contains(part))
+            Self::Contains(name, parts) => {
+                field(name).as_str().is_some_and(|text| crate::text::contains_any(text, parts))
             }
             Self::Includes(name, wanted) => (crate::index::items(field(name)).iter())
                 .any(|item| item.as_str().is_some_and(|item| wanted.contains(item))),

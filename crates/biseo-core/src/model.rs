@@ -91,6 +91,12 @@ pub struct ModelRequest {
     pub answer_tool: Option<String>,
     /// The calls that wait for the user's approval, with their checked arguments.
     pub waiting: Vec<ProposedCall>,
+    /// The calls of the last request before this one that had any, with what came of them.
+    pub earlier: Vec<crate::view::Call>,
+    /// The tools that an earlier stage thinks possible. The others stay in the prompt, so that it
+    /// stays cached, but the embedded chat model cannot call them.
+    #[doc(hidden)]
+    pub shortlist: Option<Vec<String>>,
     /// The language to answer in.
     pub language: Language,
     /// When the user asked, in the user's time zone.
@@ -107,6 +113,8 @@ impl ModelRequest {
             messages: Vec::new(),
             answer_tool: None,
             waiting: Vec::new(),
+            earlier: Vec::new(),
+            shortlist: None,
             language: Language::English,
             asked_at,
         }

@@ -54,6 +54,16 @@ pub fn sentence(call: &Called, language: Language) -> String {
     }
 }
 
+/// Asks for an argument that the user has left out. A date needs no `label`.
+pub fn ask_for(label: Option<&str>, language: Language) -> String {
+    let Some(label) = label else { return language.pick("언제인가요?", "For when?").into() };
+    let is_open =
+        |c: char| ('가'..='힣').contains(&c) && (c as u32 - '가' as u32).is_multiple_of(28);
+    let topic = if label.ends_with(is_open) { "는" } else { "은" };
+    let lower = label.to_lowercase().replace('_', " ");
+    worded!(language, "{label}{topic} 무엇으로 할까요?", "What should the {lower} be?")
+}
+
 /// An action in one line. Its values keep their quotes, so none can pass for another argument.
 pub fn action(tool: &str, args: &serde_json::Value) -> String {
     let args = args.as_object().into_iter().flatten();

@@ -38,8 +38,30 @@ pub struct Plan {
     pub reads: Reads,
     /// The dates that it read from words.
     pub dates: Vec<DateReading>,
+    /// What it asked of outside services.
+    pub services: Vec<ServiceCall>,
     /// When the tool ran.
     pub timing: Option<Timing>,
+}
+
+/// A tool's request to an outside service, and the answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ServiceCall {
+    /// What the tool calls the service.
+    pub name: String,
+    /// What was asked.
+    pub request: Value,
+    /// What came back, unless it failed or was too long to keep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Value>,
+}
+
+impl ServiceCall {
+    /// Notes a request and its answer.
+    pub fn new(name: impl Into<String>, request: Value, answer: Option<Value>) -> Self {
+        Self { name: name.into(), request, answer }
+    }
 }
 
 /// When a tool ran, by the real clock.

@@ -36,7 +36,17 @@ impl Text {
 
 /// The form in which text is searched: compatibility-normalised, in lower case.
 pub fn fold(text: &str) -> String {
+    // Searches fold every row, and ASCII and Hangul syllables need no tables.
+    if text.chars().all(|c| c.is_ascii() || ('가'..='힣').contains(&c)) {
+        return text.to_ascii_lowercase();
+    }
     text.nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Whether a text, folded, contains one of these folded parts.
+pub fn contains_any<'a>(text: &str, parts: impl IntoIterator<Item = &'a String>) -> bool {
+    let text = fold(text);
+    parts.into_iter().any(|part| text.contains(part))
 }
 
 /// Whether a text shows nothing.

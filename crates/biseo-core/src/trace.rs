@@ -9,7 +9,7 @@ use crate::Language;
 use crate::artifact::{self, ArtifactInfo};
 use crate::event::{self, Event, EventKind, Input, Outcome};
 use crate::model::{ProposedCall, Usage, Warning, is_default};
-use crate::plan::{DateReading, Timing};
+use crate::plan::{DateReading, ServiceCall, Timing};
 use crate::view::{Approval, Call, Check, Receipt, Status, Time, Verdict};
 
 /// One step of a session.
@@ -174,6 +174,9 @@ pub struct TracedCall {
     pub timing: Option<Timing>,
     /// The words for dates, and what code made of them.
     pub dates: Vec<DateReading>,
+    /// What it asked of outside services.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub services: Vec<ServiceCall>,
     /// The state that it stored.
     pub state: Map<String, Value>,
     /// The files that it saved.
@@ -224,6 +227,7 @@ pub fn step(event: Event) -> Step {
                 _ => None,
             },
             dates: called.dates,
+            services: called.services,
             state: called.state,
             artifacts: called.artifacts,
             all_users: called.all_users,

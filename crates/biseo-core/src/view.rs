@@ -191,6 +191,14 @@ pub struct Change {
     pub hidden: bool,
 }
 
+impl Call {
+    /// A call with its outcome and nothing more, for tests of a model.
+    pub fn new(tool: impl Into<String>, args: Value, outcome: CallOutcome) -> Self {
+        let (refused_by, reason, result, action) = Default::default();
+        Self { tool: tool.into(), args, outcome, refused_by, reason, result, action }
+    }
+}
+
 impl Called {
     /// The call as its user sees it.
     pub fn shown(&self) -> Call {

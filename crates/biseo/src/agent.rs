@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use biseo_core::example::ExampleError;
 use biseo_core::guard::Offer;
 use biseo_core::model::{Model, ModelRequest};
 use biseo_core::schema::Schema;
@@ -24,16 +25,24 @@ pub struct Agent {
     instruction: String,
     tools: Vec<Tool>,
     collections: Vec<Collection>,
-    examples: Vec<String>,
+    examples: Vec<Arc<ExampleFile>>,
     output: Option<Output>,
     sub_agents: Vec<Agent>,
-    model: Option<Arc<dyn Model>>,
+    pub(crate) model: Option<Arc<dyn Model>>,
     fills_from_state: bool,
     folder: Option<PathBuf>,
     limits: Limits,
     memory: bool,
     documents: Option<Documents>,
     views: Vec<View>,
+}
+
+/// Read when first needed, and once for all clones of its agent.
+type ExampleFile = LazyLock<Parsed, Box<dyn FnOnce() -> Parsed + Send>>;
+type Parsed = Result<Vec<Example>, ExampleError>;
+
+fn example_file(yaml: String) -> Arc<ExampleFile> {
+    Arc::new(LazyLock::new(Box::new(move || Example::from_yaml(&yaml))))
 }
 
 impl Agent {
@@ -92,7 +101,7 @@ impl Agent {
 
     /// Adds example requests, as the text of an examples file. The local models learn from them.
     pub fn examples(mut self, yaml: impl Into<String>) -> Self {
-        self.examples.push(yaml.into());
+        self.examples.push(example_file(yaml.into()));
         self
     }
 
@@ -168,10 +177,8 @@ impl Agent {
 
     /// Its tools and its sub-agents' that have no example requests, which the default model needs.
     pub fn tools_without_examples(&self) -> Vec<&str> {
-        let of_memory = self.memory.then_some(crate::memory::tools::EXAMPLES);
-        let files = self.examples.iter().map(String::as_str).chain(of_memory);
-        let taught: HashSet<_> =
-            files.flat_map(Example::from_yaml).flatten().filter_map(|it| it.tool).collect();
+        let files = self.example_files().flat_map(|file| file.as_ref().ok());
+        let taught: HashSet<_> = files.flatten().filter_map(|it| it.tool.as_deref()).collect();
         let own = self.tools().map(|it| it.name.as_str()).filter(|name| !taught.contains(*name));
         own.chain(self.sub_agents.iter().flat_map(Self::tools_without_examples)).collect()
     }
@@ -192,18 +199,37 @@ impl Agent {
         self
     }
 
+    pub(crate) fn map_models(
+        mut self,
+        change: &dyn Fn(Arc<dyn Model>) -> Option<Arc<dyn Model>>,
+    ) -> Self {
+        self.model = self.model.and_then(change);
+        self.sub_agents = self.sub_agents.into_iter().map(|it| it.map_models(change)).collect();
+        self
+    }
+
     pub(crate) fn load(self) -> Result<LoadedAgent, Error> {
         let name = self.name.clone();
         self.checked().map_err(|fault| Error::Definition(format!("agent {name}: {fault}")))
     }
 
+    fn example_files(&self) -> impl Iterator<Item = &ExampleFile> {
+        static OF_MEMORY: LazyLock<Arc<ExampleFile>> =
+            LazyLock::new(|| example_file(crate::memory::tools::EXAMPLES.into()));
+        self.examples.iter().chain(self.memory.then(|| &*OF_MEMORY)).map(|file| &**file)
+    }
+
     fn checked(mut self) -> Result<LoadedAgent, String> {
+        let mut examples = Vec::new();
+        for file in self.example_files() {
+            examples
+                .extend_from_slice(file.as_ref().map_err(|error| format!("examples: {error}"))?);
+        }
         let load = |agent: Agent| {
             let model = agent.model.clone().or(self.model.clone());
             Agent { model, ..agent }.load().map(Arc::new).map_err(|fault| fault.to_string())
         };
         let sub_agents = self.sub_agents.into_iter().map(load).collect::<Result<Vec<_>, _>>()?;
-        self.examples.extend(self.memory.then(|| crate::memory::tools::EXAMPLES.into()));
         // Sub-agents share the session, and so the memory of the agent that it is with.
         self.memory |= sub_agents.iter().any(|agent| agent.memory);
         self.tools.extend(sub_agents.iter().map(|agent| handover::tool(agent)));
@@ -224,11 +250,6 @@ impl Agent {
             let schema =
                 schema.map_err(|error| format!("the schema of {}: {error}", tool.spec().name))?;
             tools.push((tool, schema));
-        }
-        let mut examples = Vec::new();
-        for yaml in &self.examples {
-            examples
-                .extend(Example::from_yaml(yaml).map_err(|error| format!("examples: {error}"))?);
         }
         for (tool, _) in &tools {
             let ToolSpec { name, parameters, .. } = tool.spec();

@@ -41,7 +41,8 @@ pub(crate) fn examples(to: &LoadedAgent) -> impl Iterator<Item = Example> {
             Mark::new(format!("_.{name}"), None, mark.range.clone())
         };
         let values = example.marks.iter().filter(|mark| mark.fixed.is_none());
-        let tool = example.tool.as_ref().map(|_| format!("{PREFIX}{}", to.name));
+        let tool =
+            (example.tool.is_some() || example.is_hard).then(|| format!("{PREFIX}{}", to.name));
         Example::new(tool, example.text.clone(), values.map(known).collect())
     })
 }

@@ -1,5 +1,6 @@
-//! What Biseo's own server needs of the runtime beyond the public API. None of it is promised.
+//! What Biseo's own server and evaluator need of the runtime beyond the public API. None of it is promised.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use biseo_core::account::Accounts;
@@ -16,8 +17,9 @@ use crate::agent::LoadedAgent;
 pub use crate::builtin::ADMIN;
 use crate::builtin::SetState;
 use crate::driver::Driver;
-use crate::model::ModelError;
-use crate::{Error, Exchange, Language, Runtime, Session, Store, Turn};
+pub use crate::folder::added_examples;
+use crate::model::{Model, ModelError};
+use crate::{Agent, Error, Exchange, Language, Runtime, Scope, Session, Store, ToolSpec, Turn};
 
 /// Hears each event once it is stored.
 pub type EventListener = Arc<dyn Fn(&SessionKey, &Event) + Send + Sync>;
@@ -31,6 +33,83 @@ pub struct Hosting {
     pub span_content: bool,
     /// Hears each event once it is stored.
     pub on_event: Option<EventListener>,
+    /// Makes it a trial: nothing reaches the outside, and ids follow from the story alone.
+    pub stubs: Option<Arc<dyn Stubs>>,
+}
+
+/// What stands in for the outside world in a trial.
+pub trait Stubs: Send + Sync {
+    /// A tool's result or failure, or `None` to run it. A `remote` one belongs to another program.
+    fn tool(&self, tool: &ToolSpec, remote: bool, args: &Value) -> Option<Result<Value, String>>;
+
+    /// A service's answer or failure.
+    fn service(&self, name: &str, request: &Value) -> Result<Value, String>;
+}
+
+/// A collection of one of a runtime's agents.
+pub struct Kept {
+    /// The agent that sessions are with.
+    pub agent: String,
+    /// That agent or its sub-agent, under whose name the records are stored.
+    pub keeper: String,
+    /// The collection.
+    pub name: String,
+    /// Whose records it holds.
+    pub scope: Scope,
+}
+
+/// Every collection of the runtime's agents.
+pub fn collections(runtime: &Runtime) -> Vec<Kept> {
+    let mut all = Vec::new();
+    for agent in runtime.loaded_agents() {
+        for keeper in agent.family() {
+            all.extend(keeper.collections.iter().map(|collection| Kept {
+                agent: agent.name.clone(),
+                keeper: keeper.name.clone(),
+                name: collection.name.clone(),
+                scope: collection.access.scope,
+            }));
+        }
+    }
+    all
+}
+
+/// The store with no regard to who may read what.
+pub fn database(runtime: &Runtime) -> &dyn biseo_core::store::Store {
+    &**runtime.store()
+}
+
+/// The agent with another model, or none, wherever it or a sub-agent has one of its own.
+pub fn map_models(
+    agent: Agent,
+    change: &dyn Fn(Arc<dyn Model>) -> Option<Arc<dyn Model>>,
+) -> Agent {
+    agent.map_models(change)
+}
+
+/// An agent's own model.
+pub fn own_model(agent: &Agent) -> Option<&Arc<dyn Model>> {
+    agent.model.as_ref()
+}
+
+/// The tools of an agent and of its sub-agents.
+pub fn all_tools(runtime: &Runtime, agent: &str) -> Result<Vec<ToolSpec>, Error> {
+    Ok(runtime.agent(agent)?.family().into_iter().flat_map(|it| it.specs(false)).collect())
+}
+
+/// Those of them that another program carries out.
+pub fn remote_tools(runtime: &Runtime, agent: &str) -> Vec<String> {
+    let family = runtime.agent(agent).into_iter().flat_map(LoadedAgent::family);
+    let names = |agent: &LoadedAgent| {
+        let names = agent.specs(false).into_iter().map(|spec| spec.name);
+        Vec::from_iter(names.filter(|name| agent.tool(name).is_some_and(|tool| tool.remote)))
+    };
+    family.flat_map(|agent| names(agent)).collect()
+}
+
+/// The folder that an agent was loaded from.
+pub fn folder(runtime: &Runtime, agent: &str) -> Option<PathBuf> {
+    runtime.agent(agent).ok()?.folder.clone()
 }
 
 /// The same runtime, hosted.

@@ -119,8 +119,8 @@ pub use self::runtime::{Runtime, RuntimeBuilder};
 pub use self::session::Session;
 pub use self::store::Store;
 pub use self::tool::{
-    __blocking, Action, Artifacts, Context, IntoReply, Memory, Read, Records, Reply, Tool,
-    ToolError, Write,
+    __blocking, Action, Artifacts, Context, IntoReply, Memory, Read, Records, Reply, StubError,
+    Tool, ToolError, Write,
 };
 pub use self::user::User;
 
@@ -134,7 +134,7 @@ pub mod when {
 
 /// Every step of a session, from [`Session::trace`].
 pub mod trace {
-    pub use biseo_core::plan::{DateReading, Timing};
+    pub use biseo_core::plan::{DateReading, ServiceCall, Timing};
     pub use biseo_core::trace::{CheckVerdict, Checked, InputKind, Step, StepKind, TracedCall};
 }
 

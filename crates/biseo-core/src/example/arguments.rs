@@ -51,11 +51,15 @@ impl<'a> Schema<'a> {
         self.node["format"] == "when"
     }
 
-    fn item(self) -> Option<Self> {
+    pub(super) fn is_number(self) -> bool {
+        self.is("number") || self.is("integer")
+    }
+
+    pub(super) fn item(self) -> Option<Self> {
         self.is("array").then(|| self.at(&self.node["items"]))
     }
 
-    fn property(self, name: &str) -> Option<Self> {
+    pub(super) fn property(self, name: &str) -> Option<Self> {
         self.node["properties"].get(name).map(|node| self.at(node))
     }
 
@@ -78,6 +82,35 @@ impl<'a> Schema<'a> {
             })
             .collect()
     }
+}
+
+/// A required argument that a call lacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Missing {
+    /// Its path, as in a mark: `items.title`.
+    pub path: String,
+    /// Whether it takes a date in words.
+    pub is_date: bool,
+}
+
+/// The first required value that these arguments lack. A missing object lacks its own first.
+pub fn missing(arguments: &Value, parameters: &Value) -> Option<Missing> {
+    first_missing(arguments, Schema::new(parameters), MAX_SCHEMA_HOPS)
+}
+
+fn first_missing(value: &Value, schema: Schema, room: usize) -> Option<Missing> {
+    let room = room.checked_sub(1)?;
+    if let Some(item) = schema.item() {
+        return crate::index::items(value).iter().find_map(|it| first_missing(it, item, room));
+    }
+    let required = schema.node["required"].as_array().into_iter().flatten();
+    required.filter_map(Value::as_str).find_map(|name| {
+        let (inner, own) = (schema.property(name)?, &value[name]);
+        match first_missing(own, inner, room) {
+            Some(deeper) => Some(Missing { path: format!("{name}.{}", deeper.path), ..deeper }),
+            None => own.is_null().then(|| Missing { path: name.into(), is_date: inner.is_date() }),
+        }
+    })
 }
 
 /// A mark on its way down the schema.
@@ -136,9 +169,9 @@ fn object(schema: Schema, marks: &[Pending], partial: bool) -> Result<Value, Exa
     }
     let required = schema.node["required"].as_array().into_iter().flatten();
     match required.filter_map(Value::as_str).find(|name| !fields.contains_key(*name)) {
-        Some(name) if !partial => {
-            Err(ExampleError(format!("`{name}` is required: mark it, or make it optional")))
-        }
+        Some(name) if !partial => Err(ExampleError(format!(
+            "`{name}` is required: mark it, make it optional, or write `[{name}?]` to have it asked for"
+        ))),
         _ => Ok(Value::Object(fields)),
     }
 }
@@ -169,6 +202,15 @@ fn repeats<'m, 'a>(marks: &'m [Pending<'a>]) -> impl Iterator<Item = &'m [Pendin
 
 /// The one value of an argument. The pieces of a date are joined.
 fn single(schema: Schema, marks: &[Pending]) -> Result<Value, ExampleError> {
+    if let (Some(sign), 2, true) =
+        (marks.iter().position(|it| it.value == "-"), marks.len(), schema.is_number())
+    {
+        let amount = &marks[1 - sign];
+        return scalar(
+            schema,
+            Pending { value: &format!("-{}", scalar(schema, *amount)?), ..*amount },
+        );
+    }
     let values = marks.iter().map(|mark| scalar(schema, *mark));
     let mut values = values.collect::<Result<Vec<_>, _>>()?;
     if schema.is_date() {
@@ -191,7 +233,10 @@ fn scalar(schema: Schema, mark: Pending) -> Result<Value, ExampleError> {
     if !mark.rest.is_empty() {
         return Err(mark.error("is not an argument of the tool: its parent has no fields"));
     }
-    let literal = serde_json::from_str::<Value>(mark.value).unwrap_or_default();
+    // A number may have its unit with it: "3개", "20 minutes".
+    let is_unit = |c: char| schema.is_number() && (c.is_alphabetic() || c == ' ');
+    let literal = serde_json::from_str::<Value>(mark.value.trim_matches(is_unit));
+    let literal = literal.or_else(|_| serde_json::from_str(mark.value)).unwrap_or_default();
     let choices = schema.choices();
     if !choices.is_empty() {
         let is_chosen = |choice: &&&Value| match choice {

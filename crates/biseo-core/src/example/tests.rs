@@ -101,7 +101,7 @@ fn a_bad_file_says_where_and_why() {
         ("amend:\n  save:\n  - no", "what changes"),
         ("save:\n- a\n- b [c", "save, example 2"),
         ("save: [a]\nsave: [b]", "save"),
-        (&format!("save:\n{}", "- a\n".repeat(2001)), "2000"),
+        (&format!("save:\n{}", "- a\n".repeat(4001)), "4000"),
     ];
     for (yaml, expected) in cases {
         let error = Example::from_yaml(yaml).unwrap_err().to_string();

@@ -3,11 +3,11 @@
 use super::{LONGEST_ANSWER_BYTES, folded, is_decoration};
 
 const FILLERS: &str = "the one that this with on at in for please pls thanks i i'll mean meant want \
-    take pick choose number option item 그 저 맨 제일 님 번호 해 해줘 해줘요 해주세요 줘 주세요 할게 할게요 \
+    take pick choose number option item from works better is fine 그 저 맨 제일 님 씨 좋겠다 좋아요 번호 해 해줘 해줘요 해주세요 줘 주세요 할게 할게요 \
     할래 할래요 선택 부탁해 부탁해요 부탁합니다 있는 하는 ㅎㅎ ㅋㅋ";
 
 /// What may follow a Korean word, in any combination. Longer ones come first.
-const PARTICLES: &str = "입니다 이에요 이랑 으로 하고 에서 이요 이야 예요 거 것 걸 꺼 건 님 요 로 랑 와 과 \
+const PARTICLES: &str = "입니다 이에요 이랑 으로 하고 에서 이요 이야 예요 거 것 걸 꺼 건 님 씨 요 로 랑 와 과 \
     이 가 을 를 은 는 의 에 야";
 
 const ENGLISH_ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
@@ -15,7 +15,8 @@ const ENGLISH_NUMBERS: &str = "one two three four five six seven eight nine ten"
 const KOREAN_ORDINALS: &str =
     "첫번째 두번째 세번째 네번째 다섯번째 여섯번째 일곱번째 여덟번째 아홉번째 열번째";
 const KOREAN_SHORT_ORDINALS: &str = "첫째 둘째 셋째 넷째 다섯째 여섯째 일곱째 여덟째 아홉째 열째";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+const SHORTENED: &str = "monday tuesday wednesday thursday friday saturday sunday january february march \
+    april june july august september october november december";
 
 /// Reads which of `labels`, shown as a list numbered from 1, the user picked, as an index from 0.
 ///
@@ -118,10 +119,10 @@ fn is_same_word(typed: &str, shown: &str) -> bool {
     // Korean compounds are written with or without spaces, so 회의 is in 팀회의; 2시 is not in 12시.
     let is_korean_noun =
         typed.chars().count() > 1 && typed.chars().all(|c| ('가'..='힣').contains(&c));
-    let short_weekday =
-        typed.strip_suffix("요일").or_else(|| position_in(WEEKDAYS, typed).and(typed.get(..3)));
+    let shortened =
+        typed.strip_suffix("요일").or_else(|| position_in(SHORTENED, typed).and(typed.get(..3)));
     !typed.is_empty()
         && (stems(shown).any(|stem| stem == typed)
             || (is_korean_noun && shown.contains(typed))
-            || short_weekday == Some(shown))
+            || shortened == Some(shown))
 }

@@ -61,6 +61,13 @@ fn connect(connection: Connection) -> Result<Connection> {
         let (text, part) = (call.get::<String>(0)?, call.get::<String>(1)?);
         Ok(biseo_core::text::fold(&text).contains(&part))
     })?;
+    connection.create_scalar_function("folded_contains_any", 2, flags, |call| {
+        let parts = call.get_or_create_aux(1, |list| {
+            serde_json::from_slice::<Vec<String>>(list.as_bytes().unwrap_or_default())
+        })?;
+        let text = call.get_raw(0).as_str();
+        Ok(text.is_ok_and(|text| biseo_core::text::contains_any(text, &*parts)))
+    })?;
     Ok(connection)
 }
 

@@ -61,7 +61,12 @@ def _run(
     function: Function, context: ToolContext, call: dict[str, Any]
 ) -> dict[str, Any]:
     is_write = call["effect"] == "write"
-    with _guard.watching(call["tool"]) if is_write else contextlib.nullcontext():
+    is_watched = is_write or call["trial"]
+    with (
+        _guard.watching(call["tool"], is_write)
+        if is_watched
+        else contextlib.nullcontext()
+    ):
         try:
             bound = function.bind(call["args"], context)
         except Invalid as error:

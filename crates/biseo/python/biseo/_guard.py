@@ -1,4 +1,7 @@
-"""Keeps a write tool from the outside world. It catches mistakes; it is no sandbox."""
+"""Keeps a write tool, and any tool in an evaluation, from the outside world.
+
+It catches mistakes; it is no sandbox.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +30,7 @@ _HARMLESS_FILES = (os.devnull, "/dev/stdout", "/dev/stderr")
 
 
 class OutsideEffect(RuntimeError):
-    """A write tool reached for the outside world."""
+    """A watched tool reached for the outside world."""
 
 
 class Guard:
@@ -36,17 +39,18 @@ class Guard:
     def __init__(self) -> None:
         self._is_installed = False
         self._tool: str | None = None
+        self._is_write = False
         self._bystanders: list[threading.Thread] = []
         self._refused: list[OutsideEffect] = []
 
-    def watching(self, tool: str) -> Guard:
+    def watching(self, tool: str, is_write: bool) -> Guard:
         if not self._is_installed:
             # A hook slows everything a little and cannot be removed, so it comes late.
             sys.addaudithook(self._audit)
             self._is_installed = True
         current = threading.current_thread()
         self._bystanders = [it for it in threading.enumerate() if it is not current]
-        self._tool, self._refused = tool, []
+        self._tool, self._is_write, self._refused = tool, is_write, []
         return self
 
     def __enter__(self) -> None:
@@ -65,11 +69,16 @@ class Guard:
             event = "os.spawn"
         if _only_reads(event, arguments) or self._is_exempt():
             return
+        if not self._is_write and _EVENTS[event] == "write a file":
+            return
         refusal = OutsideEffect(
             f"`{self._tool}` is a write, which runs more than once, so it may not "
             f"{_EVENTS[event]}. Make that an action: a function of its own under "
             "`action:` in agent.yaml, which changes no record. `logging` and "
             "`tool_context.artifacts` work in a write."
+            if self._is_write
+            else f"`{self._tool}` may not {_EVENTS[event]} in an evaluation; "
+            "the case needs a stub for it"
         )
         self._refused.append(refusal)
         raise refusal

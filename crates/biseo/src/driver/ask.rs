@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::panic::AssertUnwindSafe;
 
-use biseo_core::event::EventKind;
+use biseo_core::event::{self, EventKind};
 use biseo_core::history::History;
 use biseo_core::machine::Halt;
 use biseo_core::model::{
@@ -17,13 +17,16 @@ use tracing::Instrument;
 
 use super::{Driver, panic_message, spans};
 use crate::agent::LoadedAgent;
-use crate::{Error, handover, instruction};
+use crate::{Call, Error, handover, instruction};
 
 /// How often one question may need preparing: `local` has two stages, each with its weights.
 const MAX_PREPARATIONS: usize = 8;
 
 /// How many receipts back a claim about an earlier change is looked for.
 const RECALLED_RECEIPTS: usize = 100;
+
+/// A thank-you or two may come between a call and a message that leans on it.
+const REMEMBERED_TURNS: usize = 3;
 
 impl Driver {
     pub(super) async fn ask_model(&mut self) -> Result<(), Error> {
@@ -93,11 +96,19 @@ impl Driver {
         }
         request.messages = history.messages;
         request.waiting = waiting.collect();
+        request.earlier = self.earlier_calls();
         request.language = asked.language;
         if !self.agent.sub_agents.is_empty() {
             handover::hide_others(&self.agent, &mut request);
         }
         Ok(request)
+    }
+
+    /// What "it" or "what about Friday?" may lean on: the calls of the last turn that had any.
+    fn earlier_calls(&self) -> Vec<Call> {
+        let earlier = event::turns(&self.log.events).rev().skip(1).take(REMEMBERED_TURNS);
+        let mut calls = earlier.map(|turn| Vec::from_iter(event::calls(turn).map(|it| it.shown())));
+        calls.find(|calls| !calls.is_empty()).unwrap_or_default()
     }
 
     async fn respond(

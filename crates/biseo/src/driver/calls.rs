@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use biseo_core::event::{self, Called, Decision, EventKind, Input, Outcome, Start};
 use biseo_core::guard::Guard;
+use biseo_core::machine::Run;
 use biseo_core::model::ProposedCall;
 use biseo_core::plan::{Plan, StateScope};
+use biseo_core::question::Question;
 use biseo_core::store::{CheckedCall, StoreError, StoredApproval};
-use biseo_core::{id, meaning, phrases};
+use biseo_core::{example, id, meaning, phrases};
 use futures::future::try_join_all;
 use serde_json::Value;
 
@@ -33,7 +35,8 @@ impl Driver {
         };
         let mut batch = Vec::new();
         for (call, position) in calls.iter().zip(run.settled().len()..) {
-            let admitted = guard.admit(call, position).and_then(|args| {
+            let admitted = guard.admit(call, position).map_err(|it| asking(it, &agent, &run));
+            let admitted = admitted.and_then(|args| {
                 let hands_over =
                     |call: &ProposedCall| handover::target(&agent, &call.tool).is_some();
                 let earlier = run.spoken.iter().flat_map(|spoken| &spoken.calls).take(position);
@@ -251,4 +254,23 @@ impl Driver {
     pub(super) fn has_expired(&self, approval: &StoredApproval) -> bool {
         self.runtime.has_expired(approval, &self.agent.limits)
     }
+}
+
+/// A model that writes no prose cannot ask for an argument that the user left out, so code does.
+fn asking(mut refused: Box<Called>, agent: &LoadedAgent, run: &Run<'_>) -> Box<Called> {
+    let is_wordless =
+        matches!(run.start.input, Input::Message(_)) && run.spoken.is_some_and(|it| it.wordless);
+    if is_wordless
+        && matches!(refused.outcome, Outcome::Refused { check: Check::Schema, .. })
+        && let Some(tool) = agent.tool(&refused.tool)
+        && let Some(missing) = example::missing(&refused.args, &tool.spec().parameters)
+    {
+        let language = run.start.request.language;
+        let name = missing.path.rsplit('.').next().unwrap_or_default();
+        let mut labels = agent.collections.iter().map(|it| it.label_of(name, language));
+        let label = labels.find(|label| *label != name).unwrap_or(name);
+        let question = phrases::ask_for((!missing.is_date).then_some(label), language);
+        refused.outcome = Outcome::Asked(Question::open(question));
+    }
+    refused
 }

@@ -204,7 +204,13 @@ impl Driver {
         } else {
             String::new()
         };
-        let (seed, warnings) = (crate::session::random_id()?, std::mem::take(&mut self.news));
+        let SessionKey { agent, user, id } = &self.log.key;
+        // In a trial the same story gives the same ids, so that a recording of it fits.
+        let seed = match self.runtime.settings().hosting.stubs {
+            Some(_) => biseo_core::id::derive(&[agent, user, id, &self.log.next_seq().to_string()]),
+            None => crate::session::random_id()?,
+        };
+        let warnings = std::mem::take(&mut self.news);
         self.log.push(EventKind::Started(Start { input, request, seed, notes, warnings }));
         expiries.into_iter().for_each(|event| self.log.push(event));
         Ok(())

@@ -13,7 +13,7 @@ use tracing::Instrument;
 
 use super::{Driver, broken_log, panic_message, spans};
 use crate::tool::Scene;
-use crate::{Change, Check, Effect, Error, Read, Result, Tool, ToolError, builtin};
+use crate::{Change, Check, Effect, Error, Read, Reply, Result, Tool, ToolError, builtin};
 
 /// One run of a tool.
 #[derive(Default)]
@@ -37,6 +37,7 @@ impl Driver {
             agent,
             clock: self.runtime.clock().clone(),
             embedding: self.runtime.settings().embedding.clone(),
+            stubs: self.runtime.settings().hosting.stubs.clone(),
             session: self.log.key.clone(),
             request: self.request()?.clone(),
             seed: call.seed.clone(),
@@ -88,7 +89,11 @@ pub(crate) async fn isolated<T: Send + 'static>(
 
 /// The tool, then the checks on what it staged.
 async fn plan(tool: Tool, cx: Read, args: Value) -> Result<()> {
-    let reply = (tool.body)(cx.share(cx.all_users), args).await?;
+    let stubbed = cx.scene.stubs.as_ref().and_then(|it| it.tool(tool.spec(), tool.remote, &args));
+    let reply = match stubbed {
+        Some(answer) => Reply::default().data(answer.map_err(ToolError::not_done)?),
+        None => (tool.body)(cx.share(cx.all_users), args).await?,
+    };
     reply.complete(&mut cx.draft().plan)?;
     if guard::sweeps_a_collection(&cx.draft().plan) {
         return Err(cx.no_condition());

@@ -153,16 +153,16 @@ impl Proposal {
 
     /// A settlement that stores nothing of the plan.
     pub fn stopped(&self, plan: Plan, outcome: Outcome, mut events: Vec<EventKind>) -> Settlement {
-        let Plan { dates, timing, .. } = plan;
-        events.push(EventKind::Called(Called { dates, timing, ..self.called(outcome) }));
+        let Plan { dates, services, timing, .. } = plan;
+        events.push(EventKind::Called(Called { dates, services, timing, ..self.called(outcome) }));
         (events, Commit::default())
     }
 
     fn asked_with_state(&self, plan: Plan, outcome: Outcome) -> Settlement {
-        let Plan { mut state, reads, dates, timing, .. } = plan;
+        let Plan { mut state, reads, dates, services, timing, .. } = plan;
         let reads = Reads { state: reads.state, ..Reads::default() };
         state.retain(|key, _| StateScope::of(key) != StateScope::Turn);
-        let called = Called { dates, state, timing, ..self.called(outcome) };
+        let called = Called { dates, services, state, timing, ..self.called(outcome) };
         (vec![EventKind::Called(called)], Commit { reads, ..Commit::default() })
     }
 
@@ -173,7 +173,16 @@ impl Proposal {
         mut events: Vec<EventKind>,
     ) -> Settlement {
         let Plan {
-            result, sentence, warnings, mut state, mut reads, dates, timing, artifacts, ..
+            result,
+            sentence,
+            warnings,
+            mut state,
+            mut reads,
+            dates,
+            services,
+            timing,
+            artifacts,
+            ..
         } = plan;
         if receipt.is_none() {
             // A plain read does not have to be repeated because others go on writing.
@@ -187,7 +196,7 @@ impl Proposal {
             warnings,
             receipt: receipt.as_ref().map(StoredReceipt::shown),
         };
-        let mut called = Called { dates, state, timing, ..self.called(outcome) };
+        let mut called = Called { dates, services, state, timing, ..self.called(outcome) };
         called.artifacts = artifacts.iter().map(|it| it.info.clone()).collect();
         called.recalled = !reads.memories_seen.is_empty();
         events.push(EventKind::Called(called));

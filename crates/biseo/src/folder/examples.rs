@@ -32,11 +32,19 @@ pub(super) fn add(
         }
         Some(inline) => (inline.clone(), yaml, &["examples"]),
     };
+    add_checked(agent, &examples, (yaml, root))
+}
+
+pub(super) fn add_checked(
+    agent: Agent,
+    examples: &Value,
+    (yaml, root): (&Yaml, &[&str]),
+) -> Result<Agent, Error> {
     if examples.is_null() {
         return Ok(agent);
     }
     let specs = agent.offered_tools().map_err(|fault| yaml.fault(&[], fault))?;
-    check(&examples, root, &specs, false).map_err(|(path, fault)| {
+    check(examples, root, &specs, false).map_err(|(path, fault)| {
         yaml.fault(&Vec::from_iter(path.iter().map(String::as_str)), fault)
     })?;
     Ok(agent.examples(examples.to_string()))
@@ -56,7 +64,7 @@ fn check(sections: &Value, root: &[&str], tools: &[ToolSpec], amends: bool) -> R
             continue;
         }
         let tool = tools.iter().find(|tool| tool.name == *name);
-        if tool.is_none() && name != "none" {
+        if tool.is_none() && name != "none" && name != "hard" {
             return Err(fault(
                 &[name],
                 format!(
@@ -76,7 +84,11 @@ fn check(sections: &Value, root: &[&str], tools: &[ToolSpec], amends: bool) -> R
     Ok(())
 }
 
-fn check_one(sentence: &Value, tool: Option<&ToolSpec>, amends: bool) -> Result<(), String> {
+pub(super) fn check_one(
+    sentence: &Value,
+    tool: Option<&ToolSpec>,
+    amends: bool,
+) -> Result<(), String> {
     let sentence = sentence.as_str().ok_or("put quotes around this sentence")?;
     let mut example =
         Example::parse(tool.map(|it| it.name.as_str()), sentence).map_err(|it| it.to_string())?;

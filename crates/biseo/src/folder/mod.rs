@@ -1,5 +1,6 @@
 //! An agent from a folder: `agent.yaml`, or the `agent.py` of Google's ADK, or both.
 
+pub mod added_examples;
 mod adk;
 mod collections;
 mod documents;
@@ -135,6 +136,7 @@ impl<'a> Folders<'a> {
             };
             loaded.agent =
                 examples::add(loaded.agent, &file, &yaml, &given).map_err(with_notices)?;
+            loaded.agent = added_examples::load(loaded.agent, &given.join(added_examples::FILE))?;
             // Whatever is left to be wrong still names the file.
             loaded.agent.clone().load().map_err(|fault| yaml.fault(&[], fault))?;
             Ok(loaded)

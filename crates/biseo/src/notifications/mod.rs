@@ -69,19 +69,22 @@ impl Runtime {
             mailbox.due(agents().map(|agent| agent.name.clone()).collect(), now, TIMERS_PER_COMMIT)
         };
         let mut due = next_due().await?;
-        if due.is_empty() {
-            return Ok(());
-        }
-        let people = self.store().accounts().people(None).await?.into_iter();
-        let zones = HashMap::from_iter(
-            people.filter_map(|it| Some((it.user, TimeZone::get(&it.time_zone?).ok()?))),
-        );
         while !due.is_empty() {
-            let fire = |timer: DueTimer| {
+            let collection_of = |timer: &DueTimer| {
                 let agent = agents().find(|agent| agent.name == timer.agent);
-                let collection = agent.and_then(|agent| agent.collection(&timer.collection).ok());
-                firing(collection, timer, now, &zones)
+                agent.and_then(|agent| agent.collection(&timer.collection).ok())
             };
+            // A first pass only finds out who is told.
+            let mut recipients = Vec::new();
+            for timer in &due {
+                let told = firing(collection_of(timer), timer.clone(), now, &HashMap::new())?.sent;
+                recipients.extend(told.into_iter().map(|it| it.notification.to));
+            }
+            let people = self.store().accounts().people(Some(recipients)).await?.into_iter();
+            let zones = HashMap::from_iter(
+                people.filter_map(|it| Some((it.user, TimeZone::get(&it.time_zone?).ok()?))),
+            );
+            let fire = |timer: DueTimer| firing(collection_of(&timer), timer, now, &zones);
             mailbox.fire(due.into_iter().map(fire).collect::<Result<_, _>>()?).await?;
             due = next_due().await?;
         }

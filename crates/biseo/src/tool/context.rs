@@ -32,6 +32,7 @@ pub(crate) struct Scene {
     pub agent: Arc<LoadedAgent>,
     pub clock: Clock,
     pub embedding: Option<crate::memory::Embedding>,
+    pub stubs: Option<Arc<dyn crate::host::Stubs>>,
     pub session: SessionKey,
     pub request: Request,
     pub seed: String,

@@ -29,6 +29,7 @@ impl Runtime {
             agent: agent.clone(),
             clock: self.clock().clone(),
             embedding: self.settings().embedding.clone(),
+            stubs: self.settings().hosting.stubs.clone(),
             session: SessionKey {
                 agent: agent.name.clone(),
                 user: user.name().into(),

@@ -6,6 +6,7 @@ mod context;
 mod error;
 mod look;
 mod memory;
+mod outside;
 mod records;
 mod reply;
 
@@ -22,6 +23,7 @@ pub use self::context::{Action, Context, Read, Write};
 pub(crate) use self::context::{Scene, check_state};
 pub use self::error::ToolError;
 pub use self::memory::Memory;
+pub use self::outside::StubError;
 pub use self::records::Records;
 pub(crate) use self::records::fields;
 pub use self::reply::{IntoReply, Reply};
@@ -39,6 +41,8 @@ pub struct Tool {
     pub(crate) undoable: bool,
     pub(crate) all_users: bool,
     pub(crate) idempotent: bool,
+    /// Another program carries it out, such as an MCP server.
+    pub(crate) remote: bool,
     /// What is wrong with its definition.
     pub(crate) fault: Option<String>,
 }
@@ -91,8 +95,14 @@ impl Tool {
             undoable: true,
             all_users: false,
             idempotent: false,
+            remote: false,
             fault: None,
         }
+    }
+
+    #[cfg(any(feature = "mcp", feature = "openapi"))]
+    pub(crate) fn remote(spec: ToolSpec, body: Body) -> Self {
+        Self { remote: true, ..Self::of(spec, body) }
     }
 
     /// Lets a write or action take effect this often in one user request, instead of once (P3).

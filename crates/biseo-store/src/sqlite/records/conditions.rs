@@ -71,12 +71,12 @@ fn sql(condition: &Condition, values: &mut Vec<Sql>) -> String {
                 value,
             )
         }
-        Condition::Contains(field, part) => {
+        Condition::Contains(field, parts) => {
             let path = path(field);
             let sql = format!(
-                "iif(json_type(fields, {path}) = 'text', folded_contains(fields ->> {path}, ?), 0)"
+                "iif(json_type(fields, {path}) = 'text', folded_contains_any(fields ->> {path}, ?), 0)"
             );
-            (sql, part.clone().into())
+            (sql, list(parts))
         }
         Condition::Includes(field, items) => {
             let path = path(field);

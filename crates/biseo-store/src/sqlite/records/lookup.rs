@@ -52,6 +52,10 @@ impl Chooser<'_> {
                     self.by_items(OWNER, users).or_else(|| Some(self.by_column("owner", users)))
                 }
                 Condition::Includes(field, items) if field != OWNER => self.by_items(field, items),
+                Condition::Contains(field, parts) if field != OWNER && conditions.len() == 1 => {
+                    // It tests every key, which beats only parsing every record.
+                    self.by_keys(field, [("folded_contains_any(value, ?)".into(), list(parts))])
+                }
                 Condition::Compare(field, ..) if field != OWNER && compared.insert(field) => {
                     self.by_range(field, conditions)
                 }

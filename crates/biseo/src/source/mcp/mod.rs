@@ -68,7 +68,7 @@ impl Toolbox for Mcp {
                 call::call(&link, (&name, args), key, cx.language()).await
             })
         });
-        Ok(Tool::of(spec, body))
+        Ok(Tool::remote(spec, body))
     }
 }
 

@@ -107,7 +107,7 @@ impl Toolbox for OpenApi {
         let Operation { description, schema, .. } = &endpoint.operation;
         let spec = ToolSpec::new(tool_name(&entry.name), description, effect, schema.clone());
         let body: Body = Arc::new(move |cx, args| Box::pin(endpoint.clone().call(cx, args)));
-        Ok(Tool::of(spec, body))
+        Ok(Tool::remote(spec, body))
     }
 }
 

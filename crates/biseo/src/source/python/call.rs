@@ -97,6 +97,7 @@ impl Function {
             "roles": scene.request.user.roles,
             "language": cx.language(),
         });
+        opening["trial"] = scene.stubs.is_some().into();
         opening["args"] = args;
         opening["state"] = small_state(&scene.state).into();
         opening
