@@ -4,6 +4,7 @@ mod chat;
 mod hub;
 mod local;
 mod matcher;
+mod mechanism;
 mod progress;
 mod queue;
 

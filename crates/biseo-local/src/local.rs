@@ -5,17 +5,28 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use biseo_core::memory::Embedder;
-use biseo_core::model::{Model, ModelError, ModelRequest, ModelTurn, OnText};
+use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnText};
 use biseo_when::Language;
 
+use crate::mechanism::Mechanism;
 use crate::{ChatModel, Hub, Matcher};
 
-/// The matcher and, where it abstains, a chat model, which is downloaded only when first needed.
+/// The matcher and, where it abstains, another model: by default a chat model, which is downloaded
+/// only when first needed.
 ///
 /// [`ModelTurn::model`] says which of them spoke.
 pub struct Local {
-    matcher: Box<dyn Model>,
-    chat: Box<dyn Model>,
+    name: String,
+    matcher: Box<dyn FirstStage>,
+    next: Box<dyn Model>,
+    /// The second stage is small, and needs the matcher's help more than the other way round.
+    is_embedded: bool,
+}
+
+#[async_trait]
+pub(crate) trait FirstStage: Model {
+    /// The tools that the user's newest message may be for, if it can tell.
+    async fn shortlist(&self, request: &ModelRequest) -> Option<Vec<String>>;
 }
 
 impl Local {
@@ -26,24 +37,46 @@ impl Local {
             Ok(named) if !named.is_empty() => ChatModel::new(hub.clone(), named),
             _ => ChatModel::default_model(hub.clone()),
         };
-        Self { matcher: Box::new(Matcher::new(hub)), chat: Box::new(chat) }
+        Self { name: "local".into(), ..Matcher::new(hub).then(chat) }
+    }
+
+    async fn first(&self, request: &ModelRequest) -> Result<ModelTurn, ModelError> {
+        // Only the model that has asked a question knows what the answer is for.
+        if let [.., Message::Assistant(reply), Message::User { .. }] = &request.messages[..]
+            && !self.is_embedded
+            && reply.model != biseo_core::history::CODE
+            && reply.text.contains(['?', '？'])
+        {
+            return Err(ModelError::Abstained("it answers the other model's question".into()));
+        }
+        self.matcher.respond(request, &|_| {}).await
+    }
+}
+
+impl Matcher {
+    /// This matcher in front of another model, which is asked only what the matcher leaves.
+    pub fn then(self, next: impl Model + 'static) -> Local {
+        let name = format!("matcher+{}", next.name());
+        let is_embedded = next.name().starts_with("local/");
+        let matcher = Box::new(if is_embedded { self } else { self.cautious() });
+        Local { name, matcher, next: Box::new(next), is_embedded }
     }
 }
 
 impl fmt::Debug for Local {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Local").finish_non_exhaustive()
+        f.debug_struct("Local").field("name", &self.name).finish_non_exhaustive()
     }
 }
 
 #[async_trait]
 impl Model for Local {
     fn name(&self) -> &str {
-        "local"
+        &self.name
     }
 
     fn history_tokens(&self) -> Option<usize> {
-        self.chat.history_tokens()
+        self.next.history_tokens()
     }
 
     fn embedder(&self) -> Option<Arc<dyn Embedder>> {
@@ -55,16 +88,16 @@ impl Model for Local {
         if request.messages.is_empty() {
             return self.matcher.prepare(request).await;
         }
-        let mut verdict = self.matcher.respond(request, &|_| {}).await;
+        let mut verdict = self.first(request).await;
         if verdict == Err(ModelError::NotReady) {
             self.matcher.prepare(request).await?;
-            verdict = self.matcher.respond(request, &|_| {}).await;
+            verdict = self.first(request).await;
         }
         if !matches!(verdict, Err(ModelError::Abstained(_))) {
             return Ok(());
         }
-        self.chat.prepare(request).await.map_err(|error| match error {
-            ModelError::Failed(reason) => {
+        self.next.prepare(request).await.map_err(|error| match error {
+            ModelError::Failed(reason) if self.is_embedded => {
                 ModelError::Failed(not_understood(request.language, &reason))
             }
             other => other,
@@ -76,8 +109,13 @@ impl Model for Local {
         request: &ModelRequest,
         on_text: OnText<'_>,
     ) -> Result<ModelTurn, ModelError> {
-        match self.matcher.respond(request, on_text).await {
-            Err(ModelError::Abstained(_)) => self.chat.respond(request, on_text).await,
+        match self.first(request).await {
+            Err(ModelError::Abstained(_)) if self.is_embedded && Mechanism::Shortlist.is_on() => {
+                let mut narrowed = request.clone();
+                narrowed.shortlist = self.matcher.shortlist(request).await;
+                self.next.respond(&narrowed, on_text).await
+            }
+            Err(ModelError::Abstained(_)) => self.next.respond(request, on_text).await,
             outcome => outcome,
         }
     }
@@ -93,8 +131,6 @@ fn not_understood(language: Language, reason: &str) -> String {
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicBool, Ordering};
-
-    use biseo_core::model::Message;
 
     use super::*;
 
@@ -124,10 +160,18 @@ mod tests {
         }
     }
 
+    #[async_trait]
+    impl FirstStage for Stage {
+        async fn shortlist(&self, _: &ModelRequest) -> Option<Vec<String>> {
+            None
+        }
+    }
+
     fn local(matched: Result<&'static str, ModelError>, no_chat: Option<&'static str>) -> Local {
         let stage =
             |answer, unavailable| Box::new(Stage { is_ready: false.into(), unavailable, answer });
-        Local { matcher: stage(matched, None), chat: stage(Ok("local/chat"), no_chat) }
+        let (matcher, next) = (stage(matched, None), stage(Ok("local/chat"), no_chat));
+        Local { name: "local".into(), matcher, next, is_embedded: true }
     }
 
     fn request() -> ModelRequest {
@@ -150,6 +194,18 @@ mod tests {
 
         let abstaining = local(Err(ModelError::Abstained("".into())), None);
         assert_eq!(speaker(&abstaining, &request()).await.unwrap(), "local/chat");
+    }
+
+    #[tokio::test]
+    async fn a_remote_model_gets_the_answer_to_its_own_question() {
+        let front = Local { is_embedded: false, ..local(Ok("matcher"), None) };
+        for (asker, expected) in [("remote", "local/chat"), ("code", "matcher")] {
+            let mut request = request();
+            request
+                .messages
+                .insert(0, Message::Assistant(ModelTurn::new(asker, "When?", Vec::new())));
+            assert_eq!(speaker(&front, &request).await.unwrap(), expected);
+        }
     }
 
     #[tokio::test]

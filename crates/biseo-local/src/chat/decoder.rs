@@ -94,7 +94,7 @@ impl Decoder {
         })
     }
 
-    /// Reads `tokens`, which follow those in `cache`, and returns the state after the last one.
+    /// Reads `tokens`, which follow those in `cache`, and returns the state after each.
     pub fn read(&self, tokens: &[u32], cache: &mut KvCache) -> Result<Tensor> {
         let positions = self.positions(cache.tokens().len(), tokens.len())?;
         let mut state = self.embedding.embedding(&Tensor::new(tokens, &Device::Cpu)?)?;
@@ -106,12 +106,13 @@ impl Decoder {
             state = (state + layer.down.forward(&inner)?)?;
         }
         cache.commit(tokens);
-        state.narrow(0, tokens.len().saturating_sub(1), 1)
+        Ok(state)
     }
 
-    /// How well each token of the vocabulary would follow `state`.
-    pub fn logits(&self, state: &Tensor) -> Result<Vec<f32>> {
-        let normed = self.norm(state, &self.final_norm)?;
+    /// How well each token of the vocabulary would follow the last of `states`.
+    pub fn logits(&self, states: &Tensor) -> Result<Vec<f32>> {
+        let last = states.narrow(0, states.dim(0)?.saturating_sub(1), 1)?;
+        let normed = self.norm(&last, &self.final_norm)?;
         self.head.forward(&normed)?.flatten_all()?.to_vec1()
     }
 

@@ -1,14 +1,17 @@
 //! Greedy decoding under a grammar.
 
 use biseo_core::model::Finish;
+use candle_core::Tensor;
 use llguidance::Matcher;
 use llguidance::toktrie::TokenizerEnv;
 
 use super::Listener;
 use super::decoder::Decoder;
+use super::drafts;
 use super::error::ChatError;
 use super::kv_cache::KvCache;
 use super::vocabulary::Vocabulary;
+use crate::mechanism::Mechanism;
 
 /// Tokens read in one pass. Work can stop only between passes.
 pub(super) const BATCH: usize = 64;
@@ -23,6 +26,9 @@ pub(super) fn generate(
     output: &mut Output,
     listener: &Listener,
 ) -> Result<Finish, ChatError> {
+    let prompt =
+        Vec::from_iter(tokens.iter().flat_map(|it| output.vocabulary.spelling(*it)).copied());
+    let mut reader = Reader { decoder, cache, listener, states: None };
     loop {
         // What the grammar forces needs no prediction, and is read in one pass with the last choice.
         for token in grammar.consume_ff_tokens() {
@@ -36,7 +42,15 @@ pub(super) fn generate(
         if output.tokens() >= room {
             return Ok(Finish::CutOff);
         }
-        let logits = next_logits(decoder, cache, &tokens, listener)?;
+        let logits = reader.logits_after(&tokens, || match Mechanism::Drafts.is_on() {
+            true => drafts::guess(
+                &prompt,
+                &[output.text.as_bytes(), &output.unfinished].concat(),
+                &grammar,
+                output.vocabulary,
+            ),
+            false => Vec::new(),
+        })?;
         let scored = (0..).zip(logits).filter(|(token, _)| allowed.is_allowed(*token));
         let Some((token, _)) = scored.max_by(|a, b| a.1.total_cmp(&b.1)) else {
             return Err(ChatError::internal("the grammar allows no token"));
@@ -50,22 +64,36 @@ pub(super) fn generate(
     }
 }
 
-/// The logits after `tokens`, reading only those that `cache` lacks.
-pub(super) fn next_logits(
-    decoder: &Decoder,
-    cache: &mut KvCache,
-    tokens: &[u32],
-    listener: &Listener,
-) -> Result<Vec<f32>, ChatError> {
-    // The last token is always read, because the cache does not hold its logits.
-    cache.keep_common_prefix(&tokens[..tokens.len().saturating_sub(1)]);
-    let mut state = None;
-    for batch in tokens[cache.tokens().len()..].chunks(BATCH) {
-        listener.check()?;
-        state = Some(decoder.read(batch, cache)?);
+struct Reader<'a> {
+    decoder: &'a Decoder,
+    cache: &'a mut KvCache,
+    listener: &'a Listener,
+    /// Of the tokens that the cache ends with.
+    states: Option<Tensor>,
+}
+
+impl Reader<'_> {
+    /// Needs no pass if the last one's draft has come true so far. Else it reads what the cache
+    /// lacks, and a new draft with it.
+    fn logits_after(
+        &mut self,
+        tokens: &[u32],
+        draft: impl FnOnce() -> Vec<u32>,
+    ) -> Result<Vec<f32>, ChatError> {
+        if self.states.is_none() || !self.cache.tokens().starts_with(tokens) {
+            // The last token is always read, because the cache does not hold its state.
+            self.cache.keep_common_prefix(&tokens[..tokens.len().saturating_sub(1)]);
+            let unread = [&tokens[self.cache.tokens().len()..], &draft()].concat();
+            for batch in unread.rchunks(BATCH).rev() {
+                self.listener.check()?;
+                self.states = Some(self.decoder.read(batch, self.cache)?);
+            }
+        }
+        let states =
+            self.states.as_ref().ok_or_else(|| ChatError::internal("the prompt is empty"))?;
+        let ahead = self.cache.tokens().len() - tokens.len();
+        Ok(self.decoder.logits(&states.narrow(0, 0, states.dim(0)? - ahead)?)?)
     }
-    let state = state.ok_or_else(|| ChatError::internal("the prompt is empty"))?;
-    Ok(decoder.logits(&state)?)
 }
 
 /// What the model has written so far.

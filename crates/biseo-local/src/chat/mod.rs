@@ -6,6 +6,7 @@
 mod config;
 mod convert;
 mod decoder;
+mod drafts;
 mod engine;
 mod error;
 mod generate;

@@ -9,11 +9,10 @@ use biseo_when::Language;
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
+use super::prompt::is_shortlisted;
+
 /// About 55 tokens each. Every tool with examples gets one, even past this number.
 const MOST_SHOTS: usize = 14;
-/// Files begin their examples for no tool with small talk. Later ones include requests that are
-/// merely too hard for the matcher, which the chat model must not learn to decline.
-const SMALL_TALK: usize = 16;
 /// These are read anew for every request, at about a second each on two cores.
 const SIMILAR_SHOTS: usize = 3;
 
@@ -27,7 +26,7 @@ impl<'a> Shot<'a> {
     /// `None` for an example that this request cannot use.
     fn new(example: &'a Example, request: &ModelRequest) -> Option<Self> {
         let call = match &example.tool {
-            _ if example.amends => return None,
+            _ if !example.stands_alone() => return None,
             None if request.answer_tool.is_some() => return None,
             None => None,
             Some(name) => {
@@ -72,7 +71,7 @@ pub(super) fn varied(request: &ModelRequest) -> Vec<Shot<'_>> {
 
 fn group<'a>(request: &'a ModelRequest, tool: Option<&ToolSpec>) -> Group<'a> {
     let is_for_tool = |example: &&Example| {
-        !example.amends && example.tool.as_ref() == tool.map(|tool| &tool.name)
+        example.stands_alone() && example.tool.as_ref() == tool.map(|tool| &tool.name)
     };
     let mut examples: Vec<_> = request.examples.iter().filter(is_for_tool).collect();
     let is_in_language = |example: &&Example| Language::of(&example.text) == Some(request.language);
@@ -80,9 +79,6 @@ fn group<'a>(request: &'a ModelRequest, tool: Option<&ToolSpec>) -> Group<'a> {
         examples.retain(is_in_language);
     }
     let weight = (examples.len() << 20).isqrt();
-    if tool.is_none() {
-        examples.truncate(SMALL_TALK);
-    }
 
     let shots = most_varied_first(examples)
         .filter_map(|example| Shot::new(example, request))
@@ -123,6 +119,8 @@ pub(super) fn similar<'a>(request: &'a ModelRequest, text: &str) -> Vec<Shot<'a>
         Vec::from_iter(request.examples.iter().map(|example| (closeness(example), example)));
     ranked.sort_by_key(|(closeness, _)| Reverse(*closeness));
     let related = ranked.into_iter().take_while(|(closeness, _)| *closeness > 0);
+    let related =
+        related.filter(|(_, it)| it.tool.as_ref().is_none_or(|tool| is_shortlisted(request, tool)));
     let shots = related.filter_map(|(_, example)| Shot::new(example, request));
     // Examples for no tool are often near misses, and several would talk the model out of a call.
     let mut may_decline = true;

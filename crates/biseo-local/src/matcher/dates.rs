@@ -5,6 +5,11 @@ use jiff::ZonedDateTime;
 use jiff::civil::date;
 use serde_json::Value;
 
+/// Whether the words name a day or a period of days, clearly or not.
+pub(super) fn names_days(words: &str, now: &ZonedDateTime) -> bool {
+    biseo_when::period(words, now).is_ok_and(|period| period.first.or(period.last).is_some())
+}
+
 /// Whether the words fix a day, as "모레 2시" does and "2시" does not. `None` if they are unclear.
 fn names_a_day(words: &str, now: &ZonedDateTime) -> Option<bool> {
     let from = |day| Some(reschedule(words, now, &Resolved::on(day)).ok()?.date);
@@ -30,6 +35,9 @@ fn to_iso(resolved: &Resolved, now: &ZonedDateTime) -> Option<String> {
 
 /// What `words` make of the proposed date: "4시" keeps its day, and "모레" its time.
 pub(super) fn corrected(proposed: &str, words: &str, now: &ZonedDateTime) -> Option<String> {
+    if resolve(proposed, now).is_err() && names_a_day(words, now)? {
+        return Some(words.into());
+    }
     // The proposal may itself lean on a stored record, whose day only the tool knows.
     if !names_a_day(proposed, now)? && !names_a_day(words, now)? {
         let stands_alone = reschedule(words, now, &resolve(proposed, now).ok()?).ok()?.time

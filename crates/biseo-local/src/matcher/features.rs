@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::encoder::Encoded;
+use super::korean::ends_in_consonant;
 use super::phrasing::Phrasing;
-use super::sentence::{Sentence, Shape, Unit, ends_in_consonant, overlap};
+use super::sentence::{Sentence, Shape, Unit, overlap};
 
 #[derive(Clone, Default)]
 pub(super) struct Row {
@@ -104,6 +105,16 @@ pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
             } else if !is_date {
                 row.add("common", &[own, number(phrasing.is_common(rest))]);
             }
+            if units[index].shape != Shape::Syllable {
+                let class = |index: usize| {
+                    units
+                        .get(index)
+                        .map_or(EDGE, |it| number(1 + super::english::class(sentence.words_of(it))))
+                };
+                row.add("class", &[class(index)]);
+                row.add("class before", &[class(index.wrapping_sub(1)), class(index)]);
+                row.add("class after", &[class(index), class(index + 1)]);
+            }
             dates_before += usize::from(is_date);
             rows.push(row);
         }
@@ -116,15 +127,20 @@ pub(super) fn layout(sentence: &Sentence, phrasing: &Phrasing) -> Vec<Row> {
     rows
 }
 
-/// Adds the characters and words around each unit. `hidden` units count as never seen.
-pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool]) {
+/// `hidden` units count as never seen.
+fn keys(sentence: &Sentence, hidden: &[bool]) -> Vec<Part> {
     let units = sentence.units.iter().enumerate();
     let keys = units.map(|(index, unit)| match unit.shape {
         shape if shape.is_date() => DATE,
         _ if hidden.get(index) == Some(&true) => None,
         _ => letters(sentence.words_of(unit).chars()),
     });
-    let keys: Vec<Part> = keys.collect();
+    keys.collect()
+}
+
+/// Adds the characters and words around each unit.
+pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool]) {
+    let keys = keys(sentence, hidden);
     let key = |index: usize| keys.get(index).copied().unwrap_or(EDGE);
     let words = words(sentence);
     let word_keys = |place: usize| words.get(place).map_or(&[EDGE][..], |word| &keys[word.clone()]);
@@ -197,6 +213,20 @@ pub(super) fn add_spelling(rows: &mut [Row], sentence: &Sentence, hidden: &[bool
     }
 }
 
+/// Tells the last row which words occur, wherever they stand.
+pub(super) fn add_gist(rows: &mut [Row], sentence: &Sentence, hidden: &[bool]) {
+    let (keys, Some(whole)) = (keys(sentence, hidden), rows.last_mut()) else { return };
+    for (index, unit) in sentence.units.iter().enumerate() {
+        whole.add("has", &keys[index..=index]);
+        whole.add("has two", &[keys[index], keys.get(index + 1).copied().unwrap_or(EDGE)]);
+        if unit.shape.is_date() {
+            whole.add("has date", &[number(unit.shape as usize)]);
+        } else if unit.shape != Shape::Syllable && keys[index].is_some() {
+            whole.add("has stem", &[letters(sentence.words_of(unit).chars().take(4))]);
+        }
+    }
+}
+
 /// Gives each unit the mean vector of the encoder's pieces that it overlaps.
 pub(super) fn add_meaning(rows: &mut [Row], sentence: &Sentence, encoded: &Encoded) {
     for (row, unit) in rows.iter_mut().zip(&sentence.units) {
@@ -218,6 +248,14 @@ pub(super) fn add_meaning(rows: &mut [Row], sentence: &Sentence, encoded: &Encod
         }
     }
     if let Some(whole) = rows.last_mut() {
-        whole.vector.clone_from(&encoded.sentence);
+        // The mean blurs a long message, so the later layer's highest values come with it.
+        let mut highest = vec![f32::MIN; encoded.sentence.len()];
+        for piece in &encoded.pieces {
+            highest
+                .iter_mut()
+                .zip(&piece.vector[encoded.sentence.len()..])
+                .for_each(|(top, value)| *top = top.max(*value));
+        }
+        whole.vector = [&encoded.sentence[..], &highest].concat();
     }
 }

@@ -10,10 +10,10 @@ use super::sentence::{Sentence, overlap};
 /// The tag of a unit outside every argument. Slot `n` begins with `2n + 1` and goes on with `2n + 2`.
 pub(super) const OUTSIDE: usize = 0;
 
-/// Calling one tool, amending a call of one tool, or calling none.
+/// Calling one tool, amending a call of it, calling it for what was just talked about, or calling none.
 pub(super) struct Intent {
-    pub tool: Option<String>,
-    pub amends: bool,
+    /// What its examples have in common, which is all but their words.
+    pub kind: Example,
     slots: Vec<Slot>,
     /// The column that scores the whole sentence.
     pub column: usize,
@@ -48,6 +48,9 @@ impl Labels {
         let shared_outside = 0;
         let mut labels = Self { intents: Vec::new(), columns: 1 };
         let mut shared = std::collections::HashMap::new();
+        // Intent by intent, so that the columns are the same when the labels are read back.
+        let mut examples = Vec::from_iter(examples);
+        examples.sort_by_key(|it| (&it.tool, it.amends, it.is_hard, &it.refers));
         for example in examples {
             let index = labels.intent_of(example);
             let mut take = |count: usize| {
@@ -56,8 +59,7 @@ impl Labels {
             };
             if index == labels.intents.len() {
                 labels.intents.push(Intent {
-                    tool: example.tool.clone(),
-                    amends: example.amends,
+                    kind: kind_of(example),
                     slots: Vec::new(),
                     column: take(1),
                     tags: vec![[take(1), shared_outside]],
@@ -77,6 +79,27 @@ impl Labels {
         labels
     }
 
+    /// The labels as a fit stores them: an example of each intent that has all its marks.
+    pub(super) fn to_json(&self) -> String {
+        let intent = |Intent { kind, slots, .. }: &Intent| {
+            let slots = Vec::from_iter(slots.iter().map(|slot| (&slot.path, &slot.fixed)));
+            serde_json::json!([kind.tool, kind.amends, kind.is_hard, kind.refers, slots])
+        };
+        serde_json::Value::from_iter(self.intents.iter().map(intent)).to_string()
+    }
+
+    pub(super) fn from_json(json: &[u8]) -> Option<Self> {
+        type Stored = (Option<String>, bool, bool, Option<String>, Vec<(String, Option<String>)>);
+        let example = |(tool, amends, is_hard, refers, slots): Stored| {
+            let marks = slots.into_iter().map(|(path, fixed)| Mark::new(path, fixed, 0..0));
+            let mut example = Example::new(tool, String::new(), marks.collect());
+            (example.amends, example.is_hard, example.refers) = (amends, is_hard, refers);
+            example
+        };
+        let stored: Vec<Stored> = serde_json::from_slice(json).ok()?;
+        Some(Self::new(&Vec::from_iter(stored.into_iter().map(example))))
+    }
+
     /// How many intents and arguments there are to tell apart.
     pub(super) fn count(&self) -> usize {
         self.intents.iter().map(|intent| 1 + intent.slots.len()).sum()
@@ -84,18 +107,50 @@ impl Labels {
 
     /// The index of the example's intent, or the next free index.
     pub(super) fn intent_of(&self, example: &Example) -> usize {
-        let fits = |intent: &Intent| intent.tool == example.tool && intent.amends == example.amends;
+        let fits = |Intent { kind, .. }: &Intent| {
+            (&kind.tool, kind.amends, kind.is_hard, &kind.refers)
+                == (&example.tool, example.amends, example.is_hard, &example.refers)
+        };
         self.intents.iter().position(fits).unwrap_or(self.intents.len())
     }
 
-    /// The intents in the running. Amendments of different tools sound alike, so only those of
-    /// the `waiting` tool compete. If it has none, all do, lest they be taken for new requests.
-    pub(super) fn rivals(&self, waiting: Option<&str>) -> Vec<usize> {
-        let amends_waiting = |intent: &Intent| intent.amends && intent.tool.as_deref() == waiting;
-        let is_amendable = self.intents.iter().any(amends_waiting);
-        let competes = |intent: &Intent| !intent.amends || !is_amendable || amends_waiting(intent);
+    /// The intents in the running. Amendments of different tools sound alike, and like a change to
+    /// what has just been saved, so only those compete that the conversation allows. Where it is not
+    /// clear which, all do, lest they be taken for new requests.
+    pub(super) fn rivals(&self, after: After) -> Vec<usize> {
+        let amends = |tool, it: &Intent| it.kind.amends && it.kind.tool.as_deref() == Some(tool);
+        let is_amendable = |tool| self.intents.iter().any(|it| amends(tool, it));
+        let can_refer = self.intents.iter().any(|it| it.kind.refers.is_some());
+        let competes = |intent: &Intent| match after {
+            After::Proposal(tool) if is_amendable(tool) => {
+                amends(tool, intent) || !intent.kind.amends && intent.kind.refers.is_none()
+            }
+            After::Read(tool) if is_amendable(tool) => amends(tool, intent) || !intent.kind.amends,
+            After::Read(_) | After::Change if can_refer => !intent.kind.amends,
+            After::Nothing => !intent.kind.amends,
+            _ => true,
+        };
         (0..self.intents.len()).filter(|index| competes(&self.intents[*index])).collect()
     }
+}
+
+/// What came before a message.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum After<'a> {
+    Nothing,
+    /// Several calls that wait.
+    Unclear,
+    /// A write or an action of this tool that waits, or that did not happen.
+    Proposal(&'a str),
+    Read(&'a str),
+    Change,
+}
+
+fn kind_of(example: &Example) -> Example {
+    let mut kind = Example::new(example.tool.clone(), String::new(), Vec::new());
+    (kind.amends, kind.is_hard) = (example.amends, example.is_hard);
+    kind.refers.clone_from(&example.refers);
+    kind
 }
 
 fn continues(tag: usize) -> bool {

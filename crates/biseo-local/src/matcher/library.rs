@@ -15,12 +15,13 @@ use sha2::{Digest, Sha256};
 
 use super::encoder::{self, Encoder};
 use super::fit::{Fit, Reading};
-use super::sentence::Sentence;
+use super::labels::After;
 use crate::hub::{Hub, lock, write_atomically};
+use crate::mechanism::Mechanism;
 use crate::progress::{Bar, Task};
 
 /// Raise this when a change to the features or the training makes stored fits stale.
-const FIT_VERSION: u32 = 3;
+const FIT_VERSION: u32 = 5;
 const FITS_IN_MEMORY: usize = 16;
 const FITS_ON_DISK: usize = 32;
 /// How long searches of memory do without an encoder that could not be downloaded.
@@ -93,31 +94,30 @@ impl Library {
         if self.fit(&folder, examples).is_some() {
             return Ok(());
         }
-        let bar = Bar::start(self.hub.progress(), Task::Fit, &self.model, examples.len() as u64);
+        let bar = |total| Bar::start(self.hub.progress(), Task::Fit, &self.model, total);
         let fit =
-            Fit::learn(examples, &encoder, &bar).map_err(|error| self.unusable(error, language))?;
-        drop(bar);
+            Fit::learn(examples, &encoder, bar).map_err(|error| self.unusable(error, language))?;
         let bytes = fit.to_bytes().map_err(|error| self.unusable(error, language))?;
         if let Err(error) = write_atomically(&path, |file| file.write_all(&bytes)) {
             let error = crate::HubError::disk(&path)(error);
             self.hub.progress().notice(&error.message(language));
         }
-        self.remember(examples, fit);
+        // From its file's form, so that this process answers as the next one will.
+        self.remember(examples, Fit::from_bytes(&bytes, examples).unwrap_or(fit));
         self.delete_old_fits();
         Ok(())
     }
 
     pub(super) fn read(
         &self,
-        sentence: &Sentence,
+        text: &str,
         request: &ModelRequest,
+        after: After,
     ) -> Result<Option<Reading>, ModelError> {
         let folder = self.hub.cached(&self.model, &encoder::FILES).ok_or(ModelError::NotReady)?;
         let fit = self.fit(&folder, &request.examples).ok_or(ModelError::NotReady)?;
-        let encoded = self.encoder(&folder, request.language)?.encode(&[sentence.text]);
-        let encoded = encoded.map_err(|error| self.unusable(error, request.language))?;
-        let waiting = request.waiting.first().map(|call| &*call.tool);
-        Ok(encoded.first().and_then(|encoded| fit.read(sentence, encoded, waiting)))
+        let reading = fit.read(text, &*self.encoder(&folder, request.language)?, after);
+        reading.map_err(|error| self.unusable(error, request.language))
     }
 
     fn encoder(&self, folder: &Path, language: Language) -> Result<Arc<Encoder>, ModelError> {
@@ -172,7 +172,7 @@ impl Library {
             let changed = file.modified().ok().filter(|_| Hub::is_folder(&self.model));
             hash.update(format!("{} {changed:?}", file.len()));
         }
-        hash.update(format!("{examples:?}"));
+        hash.update(format!("{examples:?} {:?}", Mechanism::OF_FITS.map(Mechanism::is_on)));
         self.fits_folder().join(format!("{:.32x}.safetensors", hash.finalize()))
     }
 
@@ -182,10 +182,10 @@ impl Library {
         let cause = cause.lines().next().unwrap_or_default();
         ModelError::Failed(match language {
             Language::Korean => format!(
-                "{model} 인코더를 쓸 수 없어요({cause}). BISEO_MATCHER에는 BERT 모델을 지정하고, 내려받은 파일이 손상됐다면 캐시에서 지워 주세요."
+                "{model} 인코더를 쓸 수 없어요({cause}). BISEO_MATCHER에는 BERT나 XLM-RoBERTa 모델을 지정하고, 내려받은 파일이 손상됐다면 캐시에서 지워 주세요."
             ),
             _ => format!(
-                "Could not use the encoder {model} ({cause}). BISEO_MATCHER must name a BERT model; if a download is damaged, delete it from the cache."
+                "Could not use the encoder {model} ({cause}). BISEO_MATCHER must name a BERT or XLM-RoBERTa model; if a download is damaged, delete it from the cache."
             ),
         })
     }

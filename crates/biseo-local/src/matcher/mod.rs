@@ -1,25 +1,36 @@
 //! The matcher: picks a tool and marks its arguments, having learnt from an agent's examples alone.
 //!
 //! `docs/examples.md` says how it works. A request is cut up in [`sentence`], described in
-//! [`features`], read by a [`fit`] and turned into a call, or not, in [`call`].
+//! [`features`], read by a [`fit`] and turned into calls, or not, in [`decide`].
 
 mod call;
 mod chain;
+mod clauses;
+mod context;
 mod dates;
+mod decide;
+mod derived;
+mod dots;
 mod embedder;
 mod encoder;
+mod english;
+mod facts;
 mod features;
 mod fit;
+mod korean;
 mod labels;
 mod library;
+mod parts;
 mod phrasing;
-mod recombine;
+mod regimen;
+mod respelling;
 mod scale;
 mod sentence;
 #[cfg(test)]
 mod tests;
 mod training;
 mod undated;
+mod vary;
 mod weights;
 
 use std::sync::Arc;
@@ -31,10 +42,11 @@ use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnT
 use unicode_normalization::UnicodeNormalization;
 
 use crate::hub::Hub;
+use crate::local::FirstStage;
 use crate::queue::Queue;
+use call::Caution;
 use labels::Labels;
 use library::Library;
-use sentence::Sentence;
 
 const NAME: &str = "matcher";
 /// A fit's memory grows with this, and its time faster still.
@@ -42,10 +54,11 @@ const MAX_LABELS: usize = 200;
 const MAX_WAITING: usize = 1024;
 const DEFAULT_ENCODER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
-/// A model that answers with one call or abstains, in milliseconds. It writes no text.
+/// A model that answers with a call or two, or abstains, in milliseconds. It writes no text.
 #[derive(Clone)]
 pub struct Matcher {
     library: Arc<Library>,
+    caution: Caution,
     reading: Arc<Queue<()>>,
     /// Apart, so that an agent that is ready answers while another is being fitted.
     preparing: Arc<Queue<()>>,
@@ -62,14 +75,24 @@ impl Matcher {
     pub fn with_encoder(hub: Hub, encoder: &str) -> Self {
         let [reading, preparing] =
             [(); 2].map(|()| Arc::new(Queue::new(MAX_WAITING, hub.gives_way)));
-        Self { library: Arc::new(Library::new(hub, encoder)), reading, preparing }
+        Self {
+            library: Arc::new(Library::new(hub, encoder)),
+            caution: Caution::USUAL,
+            reading,
+            preparing,
+        }
+    }
+
+    /// The same, taking only what it is very sure of.
+    pub(crate) fn cautious(self) -> Self {
+        Self { caution: Caution::BEFORE_A_BETTER_MODEL, ..self }
     }
 
     async fn run<T: Send + 'static>(
         &self,
         queue: &Queue<()>,
         request: &ModelRequest,
-        work: fn(&Library, &ModelRequest) -> Result<T, ModelError>,
+        work: impl FnOnce(&Library, &ModelRequest) -> Result<T, ModelError> + Send + 'static,
     ) -> Result<T, ModelError> {
         let (library, request) = (self.library.clone(), request.clone());
         queue.start(request.language, move |()| work(&library, &request)).await?.await?
@@ -101,12 +124,26 @@ impl Model for Matcher {
         request: &ModelRequest,
         _: OnText<'_>,
     ) -> Result<ModelTurn, ModelError> {
-        self.run(&self.reading, request, respond).await
+        let caution = self.caution;
+        self.run(&self.reading, request, move |library, request| respond(library, request, caution))
+            .await
+    }
+}
+
+#[async_trait]
+impl FirstStage for Matcher {
+    async fn shortlist(&self, request: &ModelRequest) -> Option<Vec<String>> {
+        let work = |library: &Library, request: &ModelRequest| {
+            let asked = request.messages.iter().rfind(|it| matches!(it, Message::User { .. }));
+            Ok(asked.and_then(readable).and_then(|text| decide::shortlist(library, &text, request)))
+        };
+        self.run(&self.reading, request, work).await.ok()?
     }
 }
 
 fn prepare(library: &Library, request: &ModelRequest) -> Result<(), ModelError> {
-    if !check_examples(request)? {
+    check_examples(request)?;
+    if !has_examples(request) {
         return Ok(());
     }
     if Labels::new(&request.examples).count() > MAX_LABELS {
@@ -117,27 +154,26 @@ fn prepare(library: &Library, request: &ModelRequest) -> Result<(), ModelError> 
     library.prepare(&request.examples, request.language)
 }
 
-fn respond(library: &Library, request: &ModelRequest) -> Result<ModelTurn, ModelError> {
+fn respond(
+    library: &Library,
+    request: &ModelRequest,
+    caution: Caution,
+) -> Result<ModelTurn, ModelError> {
     let abstained = |reason: &str| ModelError::Abstained(reason.into());
-    let text = newest_request(request).ok_or_else(|| {
+    let text = request.messages.last().and_then(readable).ok_or_else(|| {
         abstained("the matcher reads only a user's message, as short as an example")
     })?;
-    if !check_examples(request)? {
+    if !has_examples(request) {
         return Err(abstained("no tool on offer has examples"));
     }
-    let sentence = Sentence::new(&text);
-    let reading = library.read(&sentence, request)?.ok_or_else(|| abstained("it has no words"))?;
-    let read_as = reading.to_string();
-    let call = call::propose(reading, &sentence, request)
-        .map_err(|doubt| abstained(&format!("read as {read_as}: {doubt}")))?;
-    let mut turn = ModelTurn::new(NAME, "", vec![call]);
+    let mut turn = ModelTurn::new(NAME, "", decide::calls(library, &text, request, caution)?);
     turn.wordless = true;
     Ok(turn)
 }
 
-/// The newest message, if it is the user's and is like an example in length.
-fn newest_request(request: &ModelRequest) -> Option<String> {
-    let Message::User { text, .. } = request.messages.last()? else {
+/// A message's text, if it is the user's and is like an example in length.
+fn readable(message: &Message) -> Option<String> {
+    let Message::User { text, .. } = message else {
         return None;
     };
     let composed: String = text.trim().nfc().take(Example::MAX_CHARS + 1).collect();
@@ -145,18 +181,24 @@ fn newest_request(request: &ModelRequest) -> Option<String> {
     (is_short && composed.contains(char::is_alphanumeric)).then_some(composed)
 }
 
-/// Checks examples against the schemas on offer, and says whether there was any to check.
-fn check_examples(request: &ModelRequest) -> Result<bool, ModelError> {
-    let mut is_any = false;
+fn has_examples(request: &ModelRequest) -> bool {
+    let usable = request
+        .tools
+        .iter()
+        .filter(|it| request.answer_tool.as_ref().is_none_or(|answer| *answer == it.name));
+    usable
+        .into_iter()
+        .any(|tool| request.examples.iter().any(|it| it.tool.as_ref() == Some(&tool.name)))
+}
+
+/// Checks examples against the schemas on offer.
+fn check_examples(request: &ModelRequest) -> Result<(), ModelError> {
     for tool in &request.tools {
-        for example in
-            request.examples.iter().filter(|example| example.tool.as_ref() == Some(&tool.name))
-        {
+        for example in request.examples.iter().filter(|it| it.tool.as_ref() == Some(&tool.name)) {
             example
                 .arguments(&tool.parameters)
                 .map_err(|error| ModelError::Failed(error.to_string()))?;
-            is_any |= request.answer_tool.as_ref().is_none_or(|answer| *answer == tool.name);
         }
     }
-    Ok(is_any)
+    Ok(())
 }

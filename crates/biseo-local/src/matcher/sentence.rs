@@ -5,15 +5,26 @@
 
 use std::ops::Range;
 
+use biseo_when::Resolved;
 use jiff::ZonedDateTime;
+use jiff::civil::{date, time};
 use jiff::tz::TimeZone;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const CORRECTIONS: [&str; 7] =
+    ["말고", "아니라", "아니고", "아니 ", " but not ", " not ", " instead of "];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shape {
     Day,
     Time,
     /// A date phrase that would get a question.
     UnclearDate,
+    /// The date that a correction takes back.
+    DismissedDate,
+    /// A time that counts from something else: the 30분 전 of "회의 30분 전".
+    Lead,
+    /// How far something moves: "an hour later", 하루 미뤄.
+    Shift,
     Syllable,
     Lower,
     Capitalized,
@@ -25,7 +36,15 @@ pub(super) enum Shape {
 
 impl Shape {
     pub(super) fn is_date(self) -> bool {
-        matches!(self, Self::Day | Self::Time | Self::UnclearDate)
+        matches!(
+            self,
+            Self::Day
+                | Self::Time
+                | Self::UnclearDate
+                | Self::DismissedDate
+                | Self::Lead
+                | Self::Shift
+        )
     }
 
     fn of_run(run: &str) -> Self {
@@ -53,17 +72,43 @@ pub(super) struct Sentence<'a> {
 
 impl<'a> Sentence<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let mut units = Vec::new();
-        let mut done = 0;
-        for date in biseo_when::find(text) {
-            push_units(text, done..date.start, &mut units);
-            done = date.end;
-            let shape = match biseo_when::resolve(&text[date.clone()], &any_moment()) {
+        let date = |range: Range<usize>| {
+            let shape = match biseo_when::resolve(&text[range.clone()], &any_moment()) {
+                _ if is_shift(&text[range.clone()]) => Shape::Shift,
                 Ok(resolved) if resolved.time.is_some() => Shape::Time,
                 Ok(_) => Shape::Day,
                 Err(_) => Shape::UnclearDate,
             };
-            units.push(Unit { range: date, shape });
+            Unit { range, shape }
+        };
+        // An arrow before a date says that something moves there.
+        let bare = |range: Range<usize>| {
+            range.end - text[range.clone()].trim_start_matches(['→', '-', '=', '>', ' ']).len()
+                ..range.end
+        };
+        let dates = biseo_when::find(text)
+            .into_iter()
+            .map(bare)
+            .filter(|it| !it.is_empty())
+            .flat_map(|range| match correction(text, &range) {
+                Some((dismissed, meant)) => {
+                    let mut both =
+                        vec![Unit { range: dismissed, shape: Shape::DismissedDate }, date(meant)];
+                    both.sort_by_key(|unit| unit.range.start);
+                    both
+                }
+                None => vec![lead(text, &range).unwrap_or_else(|| date(range))],
+            });
+        Self::with_dates(text, dates)
+    }
+
+    /// A sentence whose dates are known already, in order. Finding them costs more than all else.
+    pub(super) fn with_dates(text: &'a str, dates: impl IntoIterator<Item = Unit>) -> Self {
+        let (mut units, mut done) = (Vec::new(), 0);
+        for date in dates {
+            push_units(text, done..date.range.start, &mut units);
+            done = date.range.end;
+            units.push(date);
         }
         push_units(text, done..text.len(), &mut units);
         Self { text, units }
@@ -78,13 +123,41 @@ impl<'a> Sentence<'a> {
     }
 }
 
-pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
-    a.start < b.end && b.start < a.end
+/// The dismissed and the meant date of "3시 말고 4시" or "4pm, not 3pm", which the grammar finds as one.
+fn correction(text: &str, found: &Range<usize>) -> Option<(Range<usize>, Range<usize>)> {
+    let words = text[found.clone()].to_ascii_lowercase();
+    let (at, joint) = CORRECTIONS.iter().find_map(|joint| Some((words.find(joint)?, joint)))?;
+    let date_in = |part: Range<usize>| match &biseo_when::find(&words[part.clone()])[..] {
+        [date] => Some(found.start + part.start + date.start..found.start + part.start + date.end),
+        _ => None,
+    };
+    let (first, second) = (date_in(0..at)?, date_in(at + joint.len()..words.len())?);
+    Some(if joint.is_ascii() { (second, first) } else { (first, second) })
 }
 
-/// Whether a Hangul syllable ends in a consonant, which decides the form of a particle after it.
-pub(super) fn ends_in_consonant(syllable: char) -> Option<bool> {
-    ('가'..='힣').contains(&syllable).then(|| !(syllable as u32 - '가' as u32).is_multiple_of(28))
+/// Whether the words move two things, a week and some hours apart, equally far.
+fn is_shift(words: &str) -> bool {
+    let distance = |day, hour| {
+        let (mut from, start) = (Resolved::on(date(2026, 2, day)), time(hour, 0, 0, 0));
+        from.time = Some(start);
+        let to = biseo_when::reschedule(words, &any_moment(), &from).ok()?;
+        Some(to.date.to_datetime(to.time?).duration_since(from.date.to_datetime(start)))
+    };
+    distance(4, 11).is_some_and(|first| Some(first) == distance(11, 14))
+}
+
+/// The grammar takes in the word that such a time counts from, but that word may be a value.
+fn lead(text: &str, found: &Range<usize>) -> Option<Unit> {
+    let (word, rest) = text[found.clone()].split_once(' ')?;
+    let is_lead = rest.ends_with('전')
+        && word.chars().all(is_syllable)
+        && biseo_when::resolve(&text[found.clone()], &any_moment()).is_err()
+        && biseo_when::resolve(rest, &any_moment()).is_ok();
+    is_lead.then(|| Unit { range: found.end - rest.len()..found.end, shape: Shape::Lead })
+}
+
+pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 /// Hangul, kana and Han characters.

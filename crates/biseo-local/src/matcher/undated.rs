@@ -8,7 +8,7 @@ use biseo_core::example::{Example, Mark};
 use super::sentence::is_syllable;
 
 pub(super) fn without_dates(examples: &[Example]) -> Vec<Example> {
-    let calls = || examples.iter().filter(|it| it.tool.is_some() && !it.amends);
+    let calls = || examples.iter().filter(|it| it.tool.is_some() && it.stands_alone());
     let undated_tools: std::collections::HashSet<_> =
         calls().filter(|it| date_of(it).is_none()).map(|it| &it.tool).collect();
     let always_dated = calls().filter(|it| !undated_tools.contains(&it.tool));

@@ -1,19 +1,17 @@
 //! A linear model that scores intents and taggings together, and its gradient step.
 
-use std::collections::HashMap;
-
 use super::chain::{Chain, highest};
+use super::dots::add_dots;
+use super::facts::Facts;
 use super::features::Row;
-use super::labels::{Intent, Labels, OUTSIDE};
+use super::labels::{After, Intent, Labels, OUTSIDE};
 
 /// Gradients below this are skipped, which keeps the fit quick.
 const NEGLIGIBLE: f32 = 0.003;
-const FAINT: f32 = 0.003;
 
 pub(super) struct Weights {
     columns: usize,
-    /// A weight for each column, by fact.
-    pub facts: HashMap<u64, Vec<f32>>,
+    pub facts: Facts,
     /// `[column * width + dimension]`, for the encoder's vectors.
     pub vectors: Vec<f32>,
     /// `[previous column * columns + column]`
@@ -28,6 +26,7 @@ pub(super) struct Candidate {
 }
 
 /// A sentence with its right answer.
+#[derive(Clone)]
 pub(super) struct Lesson {
     pub rows: Vec<Row>,
     pub intent: usize,
@@ -38,7 +37,7 @@ impl Weights {
     pub(super) fn zero(columns: usize, width: usize) -> Self {
         Self {
             columns,
-            facts: HashMap::new(),
+            facts: Facts::default(),
             vectors: vec![0.0; columns * width],
             steps: vec![0.0; columns * columns],
         }
@@ -48,15 +47,26 @@ impl Weights {
         self.vectors.len() / self.columns
     }
 
-    fn score(&self, row: &Row) -> Vec<f32> {
-        let width = self.width();
-        let columns = 0..self.columns;
-        let mut scores: Vec<f32> = columns
-            .map(|column| dot(&self.vectors[column * width..][..width], &row.vector))
-            .collect();
-        for weights in row.facts.iter().filter_map(|fact| self.facts.get(fact)) {
-            add_scaled(&mut scores, weights, 1.0);
-        }
+    /// Each row's score in each column.
+    fn scores(&self, rows: &[Row]) -> Vec<f32> {
+        let mut scores = vec![0.0; rows.len() * self.columns];
+        add_dots(
+            &self.vectors,
+            self.width(),
+            &Vec::from_iter(rows.iter().map(|row| &row.vector[..])),
+            &mut scores,
+        );
+        // Compiled once more for the widest vectors that the processor has.
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (row, scores) in rows.iter().zip(scores.chunks_exact_mut(self.columns)) {
+                    for fact in &row.facts {
+                        self.facts.score(*fact, scores);
+                    }
+                }
+            },
+        );
         scores
     }
 
@@ -72,21 +82,23 @@ impl Weights {
         labels: &Labels,
         rivals: &[usize],
         rows: &[Row],
+        temperature: f64,
     ) -> Vec<Candidate> {
-        let scores: Vec<_> = rows.iter().map(|row| self.score(row)).collect();
-        let Some((whole, units)) = scores.split_last() else {
-            return Vec::new();
-        };
-        let sum =
-            |values: &[f32], [own, shared]: [usize; 2]| f64::from(values[own] + values[shared]);
+        let scores = self.scores(rows);
+        let Some(whole) = scores.len().checked_sub(self.columns) else { return Vec::new() };
+        let (units, whole) = scores.split_at(whole);
+        let sum = |values: &[f32], [own, shared]: [usize; 2]| values[own] + values[shared];
+        let mut unit_scores = Vec::new();
         let accounts = rivals.iter().map(|&index| {
             let intent = &labels.intents[index];
-            let unit_scores =
-                units.iter().map(|unit| intent.tags.iter().map(|tag| sum(unit, *tag)).collect());
+            unit_scores.clear();
+            for unit in units.chunks_exact(self.columns) {
+                unit_scores.extend(intent.tags.iter().map(|tag| sum(unit, *tag)));
+            }
             let step_score =
                 |previous, tag| sum(&self.steps, self.step_indices(intent, previous, tag));
-            let chain = Chain::new(intent.tags.len(), unit_scores, step_score);
-            (chain.log_total + f64::from(whole[intent.column]), chain)
+            let chain = Chain::new(intent.tags.len(), &unit_scores, step_score);
+            ((chain.log_total + f64::from(whole[intent.column])) / temperature, chain)
         });
         let accounts: Vec<_> = accounts.collect();
         let (_, top) = highest(accounts.iter().map(|(score, _)| *score));
@@ -102,8 +114,12 @@ impl Weights {
     /// One step of gradient ascent on the log-likelihood of the lesson's answer.
     pub(super) fn learn(&mut self, labels: &Labels, lesson: &Lesson, rate: f32) {
         let answer = &labels.intents[lesson.intent];
-        let rivals = labels.rivals(answer.tool.as_deref().filter(|_| answer.amends));
-        let candidates = self.candidates(labels, &rivals, &lesson.rows);
+        let rivals = labels.rivals(match (&answer.kind.tool, &answer.kind.refers) {
+            (Some(tool), _) if answer.kind.amends => After::Proposal(tool),
+            (_, Some(_)) => After::Change,
+            _ => After::Unclear,
+        });
+        let candidates = self.candidates(labels, &rivals, &lesson.rows, 1.0);
 
         let whole = lesson.tags.len();
         let mut gradients = vec![vec![0.0; self.columns]; lesson.rows.len()];
@@ -113,12 +129,12 @@ impl Weights {
             self.credit(answer, previous, tag, 1.0, rate, gradient);
             previous = tag;
         }
-        for candidate in candidates.iter().filter(|each| each.probability > 1e-4) {
+        for candidate in candidates.iter().filter(|each| each.probability > 1e-3) {
             let intent = &labels.intents[candidate.intent];
             gradients[whole][intent.column] -= candidate.probability as f32;
             candidate.chain.marginals(|unit, previous, tag, probability| {
                 let amount = (candidate.probability * probability) as f32;
-                if amount > 1e-6 {
+                if amount > 1e-5 {
                     self.credit(intent, previous, tag, -amount, rate, &mut gradients[unit]);
                 }
             });
@@ -126,15 +142,17 @@ impl Weights {
 
         let width = self.width();
         for (row, gradient) in lesson.rows.iter().zip(&gradients) {
-            let moved = gradient.iter().enumerate().filter(|(_, value)| value.abs() > NEGLIGIBLE);
-            let mut is_moved = false;
-            for (column, value) in moved {
-                add_scaled(&mut self.vectors[column * width..][..width], &row.vector, rate * value);
-                is_moved = true;
+            let moved = (0..).zip(gradient).filter(|(_, value)| value.abs() > NEGLIGIBLE);
+            let moved = Vec::from_iter(moved.map(|(column, value)| (column, rate * value)));
+            for &(column, amount) in &moved {
+                add_scaled(
+                    &mut self.vectors[column as usize * width..][..width],
+                    &row.vector,
+                    amount,
+                );
             }
-            for fact in row.facts.iter().filter(|_| is_moved) {
-                let weights = self.facts.entry(*fact).or_insert_with(|| vec![0.0; gradient.len()]);
-                add_scaled(weights, gradient, rate);
+            for fact in row.facts.iter().filter(|_| !moved.is_empty()) {
+                self.facts.add(*fact, &moved, self.columns);
             }
         }
     }
@@ -156,33 +174,17 @@ impl Weights {
         }
     }
 
-    /// Most facts were seen once and barely moved; without them the fit is a fraction of the size.
-    pub(super) fn drop_faint_facts(&mut self) {
-        self.facts.retain(|_, weights| weights.iter().any(|weight| weight.abs() > FAINT));
-    }
-
     /// Adds `share` of another model's weights to these.
     pub(super) fn absorb(&mut self, other: &Self, share: f32) {
         add_scaled(&mut self.vectors, &other.vectors, share);
         add_scaled(&mut self.steps, &other.steps, share);
-        for (fact, weights) in &other.facts {
-            let sum = self.facts.entry(*fact).or_insert_with(|| vec![0.0; weights.len()]);
-            add_scaled(sum, weights, share);
+        for (fact, mut weights) in other.facts.iter() {
+            weights.iter_mut().for_each(|(_, weight)| *weight *= share);
+            self.facts.add(fact, &weights, self.columns);
         }
     }
 }
 
 pub(super) fn add_scaled(sum: &mut [f32], values: &[f32], scale: f32) {
     sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
-}
-
-/// Sums in lanes, which the compiler may not do by itself for floats.
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let length = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<16>(), b[..length].as_chunks::<16>());
-    let mut lanes = [0.0; 16];
-    for (a, b) in a.iter().zip(b) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
-    }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }

@@ -33,12 +33,12 @@ pub(super) fn for_turn(
     is_loose: &dyn Fn(&ToolSpec) -> bool,
 ) -> String {
     let text = r"TEXT: /\S(?s:.*)/";
-    if stage == Stage::Words {
+    let format = Format::of(vocabulary);
+    let mut tools = format.tools_now(request);
+    if stage == Stage::Words || tools.is_empty() {
         return format!("start: TEXT\n{text}\n");
     }
-    let format = Format::of(vocabulary);
     let mut grammar = Builder::new(request, format);
-    let mut tools = format.tools_now(request);
     if tools.iter().any(|tool| grammar.can_fill(tool)) {
         tools.retain(|tool| grammar.can_fill(tool));
     }

@@ -3,7 +3,8 @@
 mod qwen;
 mod smollm;
 
-use biseo_core::model::{Message, ModelRequest, ProposedCall, ToolSpec};
+use biseo_core::model::{Effect, Message, ModelRequest, ProposedCall, ToolSpec};
+use biseo_when::Language;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -53,7 +54,11 @@ impl Format {
     /// The stages to try for this turn, until one gives calls or text.
     pub fn stages_now(self, request: &ModelRequest) -> &'static [Stage] {
         match self.stages(request) {
-            [Stage::Tools, Stage::Words] if self.must_conclude(request) => &[Stage::Words],
+            [Stage::Tools, Stage::Words]
+                if self.must_conclude(request) || self.tools_now(request).is_empty() =>
+            {
+                &[Stage::Words]
+            }
             stages => stages,
         }
     }
@@ -75,8 +80,20 @@ impl Format {
         let is_answer = |tool: &&ToolSpec| request.answer_tool.as_ref() == Some(&tool.name);
         match request.tools.iter().find(is_answer) {
             Some(answer) if self.must_conclude(request) => vec![answer],
-            _ => request.tools.iter().collect(),
+            _ => request
+                .tools
+                .iter()
+                .filter(|it| is_answer(it) || self.may_call(it, request))
+                .collect(),
         }
+    }
+
+    /// SmolLM2 knows little Korean, so what the matcher has left of that it may only look up.
+    fn may_call(self, tool: &ToolSpec, request: &ModelRequest) -> bool {
+        let is_out_of_depth = self == Self::SmolLm
+            && request.language == Language::Korean
+            && request.shortlist.is_some();
+        is_shortlisted(request, &tool.name) && (tool.effect == Effect::Read || !is_out_of_depth)
     }
 
     /// SmolLM2 was not trained on results, and would answer a good one by repeating its call.
@@ -142,6 +159,10 @@ impl Format {
         };
         Ok(calls.into_iter().filter(|call| call.name != NO_TOOL).map(propose).collect())
     }
+}
+
+pub(super) fn is_shortlisted(request: &ModelRequest, tool: &String) -> bool {
+    request.shortlist.as_ref().is_none_or(|names| names.contains(tool))
 }
 
 fn tool_json(tool: &ToolSpec) -> Value {

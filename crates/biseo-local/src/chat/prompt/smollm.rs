@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::{NO_TOOL, call_json, tool_json, with_context};
 use crate::chat::script::{CALL_END, CALL_START, Script, spaced_json};
 use crate::chat::shots::{self, Shot};
+use crate::mechanism::Mechanism;
 
 pub(super) fn system(script: &mut Script, request: &ModelRequest) {
     script.open("system");
@@ -56,7 +57,7 @@ pub(super) fn calls_so_far(script: &mut Script, request: &ModelRequest) {
             Message::User { text, context } => {
                 turns.finish_request(script);
                 // After the history, which so stays cached, but never between a proposal and its correction.
-                if is_current && request.waiting.is_empty() {
+                if is_current && request.waiting.is_empty() && Mechanism::Neighbours.is_on() {
                     demonstrate(script, shots::similar(request, text));
                 }
                 turns.hear(with_context(text, if needs_context { context } else { "" }));

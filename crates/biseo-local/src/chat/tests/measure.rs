@@ -3,14 +3,16 @@
 use std::time::Instant;
 
 use candle_core::quantized::GgmlDType;
-use serde::Deserialize;
 
+use super::llama_server::LlamaServer;
 use super::logits::{Reference, decoder};
 use super::real::{calls_of, schedule_request};
 use super::*;
 use crate::chat::convert::Checkpoint;
 use crate::chat::decoder::Decoder;
 use crate::chat::kv_cache::KvCache;
+use crate::chat::prompt::{Format, Stage};
+use crate::chat::script::{CALL_END, CALL_START, spaced_json};
 use crate::chat::{ChatModel, Listener, weights};
 use crate::hub::Hub;
 
@@ -18,28 +20,65 @@ fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("set {name}"))
 }
 
+/// Both engines start from the same cached prefix, read the same tokens and write the same call.
 #[tokio::test]
-async fn requests() {
-    #[derive(Deserialize)]
-    struct Case {
-        text: String,
-        calls: Value,
-    }
-    let model = ChatModel::new(Hub::from_env(), variable("BISEO_CHAT_MODEL"));
-    let cases = fs::read_to_string(fixture("requests.jsonl")).unwrap();
-    for case in cases.lines().map(|line| serde_json::from_str::<Case>(line).unwrap()) {
-        let started = Instant::now();
-        let turn = ask(&model, &schedule_request(&case.text)).await.unwrap();
-        let verdict = if calls_of(&turn) == case.calls { "right" } else { "WRONG" };
-        println!(
-            "{verdict} {:.1?} {:?} {} => {} {:?}",
-            started.elapsed(),
-            turn.usage,
-            case.text,
-            calls_of(&turn),
-            turn.text
+async fn calls_beside_llama_server() {
+    let (hub, name) = (Hub::from_env(), variable("BISEO_CHAT_MODEL"));
+    let (sender, _caller) = tokio::sync::mpsc::unbounded_channel();
+    let checkpoint =
+        Checkpoint::load(&weights::obtain(&hub, &name, &Listener(sender)).unwrap()).unwrap();
+    let config = Config::parse(&checkpoint.config_json).unwrap();
+    let vocabulary = Vocabulary::parse(&checkpoint.tokenizer_json, &config).unwrap();
+    let prompt = |request: &ModelRequest| {
+        let conversation = Format::SmolLm.conversation(request, Stage::Tools, &vocabulary);
+        let parts = [Format::SmolLm.prefix(request, Stage::Tools), conversation];
+        parts.map(|it| vocabulary.encode(&it).unwrap()).concat()
+    };
+    let (theirs, ours) = (
+        LlamaServer::start(&variable("LLAMA_SERVER"), &checkpoint).await,
+        ChatModel::new(hub, name),
+    );
+    drop(checkpoint);
+    let warm_up = schedule_request("What is on my calendar?");
+    ask(&ours, &warm_up).await.unwrap();
+    let unforced = theirs.complete(&prompt(&warm_up), None, 40).await;
+    assert!(unforced["content"].as_str().unwrap().contains("list_schedules"), "{unforced}");
+
+    let mut totals = [0.0; 2];
+    for text in fs::read_to_string(fixture("requests.txt")).unwrap().lines() {
+        let (request, started) = (schedule_request(text), Instant::now());
+        let turn = ask(&ours, &request).await.unwrap();
+        let our_time = started.elapsed().as_secs_f64();
+        let [(name, arguments)]: [(String, Value); 1] =
+            match serde_json::from_value(calls_of(&turn)) {
+                Ok(call) => call,
+                Err(_) => continue,
+            };
+        let call = format!(
+            "{CALL_START}{}{CALL_END}",
+            spaced_json(&json!([{"name": name, "arguments": arguments}]))
         );
+        let (prompt, started) = (prompt(&request), Instant::now());
+        let reply = theirs.complete(&prompt, Some(&call), 768).await;
+        let their_time = started.elapsed().as_secs_f64();
+        assert_eq!(reply["content"], call);
+        let rate = |name: &str| reply["timings"][name].as_f64().unwrap();
+        println!(
+            "{our_time:.2} s beside {their_time:.2} s ({} of {} tokens read at {:.0} a second, {} written at {:.1}): {text}",
+            rate("prompt_n"),
+            prompt.len(),
+            rate("prompt_per_second"),
+            rate("predicted_n"),
+            rate("predicted_per_second")
+        );
+        totals = [totals[0] + our_time, totals[1] + their_time];
     }
+    println!(
+        "{:.1} s beside {:.1} s: {:.2} times as fast",
+        totals[0],
+        totals[1],
+        totals[1] / totals[0]
+    );
 }
 
 #[test]

@@ -3,6 +3,8 @@
 
 mod files;
 mod grammars;
+#[cfg(feature = "measure")]
+mod llama_server;
 mod logits;
 #[cfg(feature = "measure")]
 mod measure;

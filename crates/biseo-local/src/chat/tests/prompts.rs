@@ -165,3 +165,19 @@ fn smollm_passes_on_a_tools_own_wording() {
     request.answer_tool = Some("note".into());
     assert_eq!(Format::SmolLm.ready_reply(&request), None);
 }
+
+#[test]
+fn behind_the_matcher_only_its_shortlist_is_offered_and_smollm2_writes_nothing_in_korean() {
+    use Language::{English, Korean};
+
+    let tools = [("list", Effect::Read), ("save", Effect::Write), ("drop", Effect::Write)];
+    let mut request =
+        request(tools.map(|(name, effect)| ToolSpec::new(name, "", effect, json!({}))).into(), "…");
+    request.shortlist = Some(vec!["list".into(), "save".into()]);
+    for (format, language, offered) in
+        [(Format::Qwen, Korean, 2), (Format::SmolLm, English, 2), (Format::SmolLm, Korean, 1)]
+    {
+        request.language = language;
+        assert_eq!(format.tools_now(&request), Vec::from_iter(&request.tools[..offered]));
+    }
+}

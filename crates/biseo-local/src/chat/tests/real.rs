@@ -53,7 +53,13 @@ pub fn schedule_request(text: &str) -> ModelRequest {
     let mut request =
         request(tools.map(|(name, about, schema)| tool(name, about, schema)).into(), text);
     request.instruction = read("instruction.txt");
-    request.examples = Example::from_yaml(&read("examples.yaml")).unwrap().into();
+    let files = [
+        "examples/saving.yaml",
+        "examples/reading.yaml",
+        "examples/changing.yaml",
+        "examples/other.yaml",
+    ];
+    request.examples = files.map(|file| Example::from_yaml(&read(file)).unwrap()).concat().into();
     request.messages = vec![Message::User {
         text: text.into(),
         context: "Now: Wednesday 2026-07-08 09:00 (Asia/Seoul). Reply in English.".into(),

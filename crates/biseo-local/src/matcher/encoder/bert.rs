@@ -1,4 +1,4 @@
-//! The forward pass of BERT, from a safetensors file.
+//! The forward pass of BERT and XLM-RoBERTa, from a safetensors file.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -19,6 +19,8 @@ struct Config {
     num_attention_heads: usize,
     num_hidden_layers: usize,
     layer_norm_eps: f64,
+    #[serde(default)]
+    pad_token_id: usize,
 }
 
 pub(super) struct Bert {
@@ -33,15 +35,22 @@ impl Bert {
     pub(super) fn load(config: &Path, weights: &Path) -> Result<Self> {
         let config: Config =
             serde_json::from_slice(&std::fs::read(config)?).map_err(Error::wrap)?;
-        if config.model_type != "bert" || config.hidden_act != "gelu" {
-            bail!("it is not a BERT model with GELU");
-        }
+        let first_position = match (&*config.model_type, &*config.hidden_act) {
+            ("bert", "gelu") => 0,
+            ("xlm-roberta", "gelu") => config.pad_token_id + 1,
+            _ => bail!("it is not a BERT or XLM-RoBERTa model with GELU"),
+        };
         if config.num_attention_heads == 0 || config.num_hidden_layers == 0 {
             bail!("it has no layers or no attention heads");
         }
         let file = WeightFile::open(weights)?;
         let segment = file.tensor("embeddings.token_type_embeddings.weight")?.get(0)?;
         let positions = file.tensor("embeddings.position_embeddings.weight")?;
+        let positions = positions.narrow(
+            0,
+            first_position,
+            positions.dim(0)?.saturating_sub(first_position),
+        )?;
         let layers = (0..config.num_hidden_layers).map(|index| Layer::load(&file, &config, index));
         Ok(Self {
             positions: positions.broadcast_add(&segment)?,

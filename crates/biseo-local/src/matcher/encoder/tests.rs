@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::*;
 use crate::Hub;
 use crate::matcher::DEFAULT_ENCODER;
-use crate::matcher::tests::{fixture, schedule_examples};
+use crate::matcher::tests::fixture;
 
 #[derive(Deserialize)]
 struct Case {
@@ -43,12 +43,34 @@ fn assert_cuts_like_the_whole_tokenizer(encoder: &Path) {
     let path = encoder.join("tokenizer.json");
     let pieces = Pieces::load(&path).unwrap();
     let whole = tokenizers::Tokenizer::from_file(&path).unwrap();
-    for example in schedule_examples().iter() {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../biseo-agents/src/schedule/examples/saving.yaml");
+    for example in
+        biseo_core::example::Example::from_yaml(&fs::read_to_string(examples).unwrap()).unwrap()
+    {
         let ours = pieces.cut(&example.text).unwrap();
         let theirs = whole.encode(&*example.text, true).unwrap();
         assert_eq!(ours.get_ids(), theirs.get_ids(), "{}", example.text);
         assert_eq!(ours.get_offsets(), theirs.get_offsets(), "{}", example.text);
     }
+}
+
+/// It is BERT with positions that are counted from after the padding token's id.
+#[test]
+fn xlm_roberta_skips_its_first_positions() {
+    let (bert, folder) = (fixture("tiny-bert"), tempfile::tempdir().unwrap());
+    let [config, tokenizer, weights] = FILES.map(|file| folder.path().join(file));
+    fs::copy(bert.join(FILES[1]), tokenizer).unwrap();
+    let mut settings: serde_json::Value =
+        serde_json::from_slice(&fs::read(bert.join(FILES[0])).unwrap()).unwrap();
+    (settings["model_type"], settings["pad_token_id"]) = ("xlm-roberta".into(), 1.into());
+    fs::write(config, settings.to_string()).unwrap();
+    let mut tensors =
+        candle_core::safetensors::load(bert.join(FILES[2]), &candle_core::Device::Cpu).unwrap();
+    let positions = tensors.get_mut("embeddings.position_embeddings.weight").unwrap();
+    *positions = positions.pad_with_zeros(0, 2, 0).unwrap();
+    candle_core::safetensors::save(&tensors, weights).unwrap();
+    assert_agrees(folder.path(), "tiny-bert.jsonl");
 }
 
 #[test]

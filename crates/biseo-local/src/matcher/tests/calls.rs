@@ -5,7 +5,8 @@ use biseo_core::model::ModelRequest;
 use serde_json::{Value, json};
 
 use super::{schedule_agent, waiting_for};
-use crate::matcher::call::{Doubt, propose};
+use crate::matcher::call::{Doubt, call_of, settle};
+use crate::matcher::context::is_all_dates;
 use crate::matcher::fit::Reading;
 use crate::matcher::sentence::Sentence;
 
@@ -15,9 +16,7 @@ const UPDATE: &str = "update_schedule";
 fn call(request: &ModelRequest, tool: &str, marked: &str) -> Result<Value, Doubt> {
     let mut example = Example::parse(Some(tool), marked).unwrap();
     example.amends = marked.starts_with("no, ");
-    let text = example.text.clone();
-    let reading = Reading { example, confidence: 1.0 };
-    let call = propose(reading, &Sentence::new(&text), request)?;
+    let call = call_of(example, request)?;
     Ok(serde_json::from_str(&call.arguments).unwrap())
 }
 
@@ -50,7 +49,9 @@ fn a_write_that_would_lose_or_invent_something_is_refused() {
         ("내일 [items.title 회의] [items.when 3시]", Doubt::StrayDate),
         ("[_.members 내일] [items.title 회의]", Doubt::StrayDate),
         ("[items.when 아무개] [items.title 회의]", Doubt::BadDate),
-        ("[items.when 내일] 저장", Doubt::BadArguments),
+        ("내일 3시 말고 [items.when 4시] [items.title 회의]", Doubt::StrayDate),
+        ("[items.title 회의] [items.when 30분 전]", Doubt::BadDate),
+        ("[items.title 회의], [items.remind_minutes 2시간 전]", Doubt::BadArguments),
         ("[items.title 회의] 뒤 [items.title 면접]", Doubt::BadArguments),
         ("[items.when 내일] [items.title 회의][items 랑] [items.title 면접]", Doubt::UnevenList),
         (
@@ -70,6 +71,7 @@ fn an_amendment_changes_only_what_it_names() {
     let cases = [
         ("no, [items.when 4시]", item("2026-07-09T16:00", "민수")),
         ("no, [items.when 모레]", item("2026-07-10T15:00", "민수")),
+        ("no, 3시 말고 [items.when 5시]", item("2026-07-09T17:00", "민수")),
         ("no, with [items.members 지영]", item("내일 3시", "지영")),
     ];
     for (marked, expected) in cases {
@@ -96,4 +98,42 @@ fn an_amendment_needs_one_waiting_object_of_its_tool() {
     for request in requests {
         assert_eq!(call(&request, SAVE, "no, [items.when 4시]"), Err(Doubt::NothingToAmend));
     }
+}
+
+#[test]
+fn an_amendment_can_add_to_a_list() {
+    let item = |members: &[&str]| json!({"items": [{"title": "회의", "members": members}]});
+    let request = waiting_for(&schedule_agent(), SAVE, item(&["민수"]));
+    assert_eq!(
+        call(&request, SAVE, "no, [items.members 지영] [items.members=+ too]"),
+        Ok(item(&["민수", "지영"]))
+    );
+}
+
+#[test]
+fn a_number_is_read_from_words_like_an_examples() {
+    let saved = call(&schedule_agent(), SAVE, "[items.title 면접] [items.remind_minutes 25분 전]");
+    assert_eq!(saved, Ok(json!({"items": [{"title": "면접", "remind_minutes": 25}]})));
+}
+
+#[test]
+fn a_reading_settles_on_the_likeliest_marking_that_makes_a_call() {
+    let marking =
+        |marked, probability| (Example::parse(Some(UPDATE), marked).unwrap(), probability);
+    let markings = vec![
+        marking("[title oh] move [title lunch] to [set.when 1pm]", 0.6),
+        marking("oh move [title lunch] to [set.when 1pm]", 0.3),
+        marking("[title oh] move lunch to [set.when 1pm]", 0.1),
+    ];
+    let mut reading =
+        Reading { example: markings[0].0.clone(), confidence: 0.77, markings, rivals: Vec::new() };
+    settle(&mut reading, &schedule_agent());
+    assert_eq!(reading.example, reading.markings[1].0);
+    assert!((0.6..0.77).contains(&reading.confidence), "{reading}");
+}
+
+#[test]
+fn only_a_bare_date_answers_the_question_for_one() {
+    let texts = ["내일이요", "on Friday!", "내일은 안 돼", "can't tomorrow"];
+    assert_eq!(texts.map(|it| is_all_dates(&Sentence::new(it))), [true, true, false, false]);
 }

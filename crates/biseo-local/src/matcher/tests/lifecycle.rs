@@ -10,6 +10,7 @@ use proptest::{prop_assert, prop_assert_eq};
 use serde_json::{Value, json};
 
 use super::{fixture, saying, schedule_agent, shop_agent};
+use crate::matcher::call::Caution;
 use crate::matcher::sentence::Sentence;
 use crate::matcher::{check_examples, prepare, respond};
 use crate::{Hub, Matcher};
@@ -88,7 +89,7 @@ fn only_the_newest_fits_are_kept() {
     }
     let request = saying(&shop_agent(), "형광펜 얼마야?");
     prepare(&matcher(cache.path()).library, &request).unwrap();
-    assert!(respond(&matcher(cache.path()).library, &request).is_ok());
+    assert!(respond(&matcher(cache.path()).library, &request, Caution::USUAL).is_ok());
     let (kept, lock) = (32, 1);
     assert_eq!(fs::read_dir(fits).unwrap().count(), kept + lock);
 }
@@ -107,7 +108,7 @@ fn too_many_labels_are_refused_before_any_work() {
 
 #[test]
 fn examples_are_checked_against_the_schemas() {
-    assert_eq!(check_examples(&schedule_agent()), Ok(true));
+    assert_eq!(check_examples(&schedule_agent()), Ok(()));
     let mut request = shop_agent();
     request.examples = [Example::parse(Some("order"), "Buy [item pens]").unwrap()].into();
     let error = check_examples(&request).unwrap_err().to_string();
@@ -125,7 +126,7 @@ fn any_text_is_covered_by_units_and_gives_a_call_or_an_abstention() {
         failure_persistence: None,
         ..Config::default()
     };
-    let texts = r"(\PC|[\s가-힣]|주문해줘| 내일 |3시|에서 |from 2pm| to 4pm|Order |\u{301}){0,20}";
+    let texts = r"(\PC|[\s가-힣]|주문해줘| 내일 |3시|에서 |from 2pm| to 4pm|Order |ordr | and |, |고 |말고 | 30분 전|주문헤줘|\u{301}){0,20}";
     let outcome = TestRunner::new(config).run(&texts, |text| {
         let sentence = Sentence::new(&text);
         let covered: String = sentence.units.iter().map(|unit| sentence.words_of(unit)).collect();
@@ -133,7 +134,7 @@ fn any_text_is_covered_by_units_and_gives_a_call_or_an_abstention() {
             covered.split_whitespace().collect::<String>(),
             text.split_whitespace().collect::<String>()
         );
-        let answer = respond(&library, &saying(&agent, &text));
+        let answer = respond(&library, &saying(&agent, &text), Caution::USUAL);
         prop_assert!(matches!(answer, Ok(_) | Err(ModelError::Abstained(_))), "{answer:?}");
         Ok(())
     });

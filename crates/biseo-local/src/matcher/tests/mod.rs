@@ -17,11 +17,6 @@ fn examples_in(path: &Path) -> Arc<[Example]> {
     Example::from_yaml(&std::fs::read_to_string(path).unwrap()).unwrap().into()
 }
 
-pub(super) fn schedule_examples() -> Arc<[Example]> {
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    examples_in(&crates.join("biseo-agents/src/schedule/examples.yaml"))
-}
-
 fn object(properties: Value, required: &[&str]) -> Value {
     json!({"type": "object", "properties": properties, "required": required})
 }
@@ -37,13 +32,14 @@ fn agent<const N: usize>(
     request
 }
 
+/// For readings that are given, so it needs next to no examples.
 fn schedule_agent() -> ModelRequest {
     let text = json!({"type": "string"});
     let when = json!({"type": "string", "format": "when"});
     let members = json!({"type": "array", "items": text});
     let kind = json!({"enum": ["personal_schedule", "group_schedule", "todo", "reminder"]});
     let item = object(
-        json!({"title": text, "when": when, "members": members, "kind": kind, "location": text}),
+        json!({"title": text, "when": when, "members": members, "kind": kind, "remind_minutes": {"type": "integer"}}),
         &["title"],
     );
     let set = object(json!({"title": text, "when": when, "members": members}), &[]);
@@ -65,7 +61,8 @@ fn schedule_agent() -> ModelRequest {
         ("update_schedule", Effect::Write, update),
         ("delete_schedules", Effect::Write, delete),
     ];
-    agent(schedule_examples(), tools)
+    let example = "[items.title 회의] [items.remind_minutes 10분 전]";
+    agent([Example::parse(Some("save_schedules"), example).unwrap()].into(), tools)
 }
 
 /// An agent that has nothing in common with the schedule.
