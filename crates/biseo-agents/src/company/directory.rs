@@ -10,6 +10,7 @@ use crate::words::{one_line, squeezed};
 const HONORIFICS: [&str; 2] = ["님", "씨"];
 const ENGLISH_TITLES: [&str; 5] = ["the ", "mr. ", "ms. ", "mrs. ", "dr. "];
 const OWN_TEAM: [&str; 6] = ["우리팀", "저희팀", "팀원들", "우리부서", "myteam", "ourteam"];
+const ONESELF: [&str; 7] = ["", "나", "저", "본인", "i", "me", "myself"];
 const OWN_MANAGER: [&str; 3] = ["mymanager", "myboss", "상사"];
 
 /// Someone on the staff list, or with an account.
@@ -101,31 +102,43 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
-    /// Whole names and teams are found by index. Only a partial name has the whole staff list read,
-    /// and only one that is not on it the accounts.
+    /// Whole names and teams are found by index, and partial ones by a pass over the index's keys.
+    /// Only a name that is not found so has the whole staff list read, and then the accounts.
     pub async fn for_names(cx: &Read, names: &[String]) -> Result<Self> {
         let mut directory =
             Self { people: Vec::new(), me: cx.user().into(), has_staff_list: false };
+        let names = Vec::from_iter(names.iter().filter(|name| !is_oneself(name)));
         if names.is_empty() {
             return Ok(directory);
         }
+        let me = Employee::of(cx, cx.user()).await?.unwrap_or_default();
         let mut whole = Vec::from_iter(names.iter().map(|name| bare(name)));
-        if whole.iter().any(|name| OWN_TEAM.contains(&&*squeezed(name)))
-            && let Some(own) = Employee::of(cx, cx.user()).await?.and_then(|it| it.department)
-        {
-            whole.retain(|name| !OWN_TEAM.contains(&&*squeezed(name)));
+        let is_own_team = |name: &String| OWN_TEAM.contains(&&*squeezed(name));
+        if let Some(own) = me.department.filter(|_| whole.iter().any(is_own_team)) {
+            whole.retain(|name| !is_own_team(name));
             whole.push(own);
         }
-        let exactly =
-            ["user", "name", "department"].map(|field| Filter::new().includes_any(field, &whole));
-        let staff = Self::staff(cx, Filter::new().any(exactly)).await?;
-        let has = |name: &String| {
-            staff.iter().any(|it| {
+        let mut filters = Vec::from(
+            ["user", "name", "department"].map(|field| Filter::new().includes_any(field, &whole)),
+        );
+        let mut people = Self::staff(cx, Filter::new().any(filters.clone())).await?;
+        whole.retain(|name| {
+            !people.iter().any(|it| {
                 [&it.user, &it.name].contains(&name) || it.department.as_ref() == Some(name)
             })
-        };
-        if whole.iter().all(has) {
-            return Ok(Self { people: staff, has_staff_list: true, ..directory });
+        });
+        if !whole.is_empty() {
+            let ends = Vec::from_iter(whole.iter().flat_map(|name| ends(name)));
+            let fields = ["name", "department", "position"].into_iter();
+            let fields = fields.chain(whole.iter().any(|it| it.is_ascii()).then_some("user"));
+            filters.extend(fields.map(|field| Filter::new().contains_any(field, &ends)));
+            filters
+                .push(Filter::new().includes_any("user", me.manager.into_iter().chain([me.user])));
+            people = Self::staff(cx, Filter::new().any(filters)).await?;
+        }
+        let narrowed = Self { people, me: cx.user().into(), has_staff_list: true };
+        if whole.iter().all(|name| narrowed.find(name) != Named::Unknown) {
+            return Ok(narrowed);
         }
 
         let all = Employee::find(cx, Filter::new().has("user")).await?;
@@ -214,6 +227,22 @@ impl Directory {
     }
 }
 
+/// Whether a name is the user's word for themselves.
+pub(crate) fn is_oneself(name: &str) -> bool {
+    ONESELF.contains(&&*squeezed(name))
+}
+
+/// Whoever a name may mean has one of these in their name, department or position: its words, or
+/// its first and last two syllables.
+fn ends(name: &str) -> Vec<String> {
+    if name.is_ascii() {
+        return name.split([' ', '(', ')', ',']).map(String::from).collect();
+    }
+    let letters = Vec::from_iter(squeezed(name).chars().filter(|c| !"(),".contains(*c)));
+    let ends = [letters.chunks(2).next(), letters.rchunks(2).next()];
+    ends.into_iter().flatten().map(String::from_iter).collect()
+}
+
 /// A name without 님 or "Ms.".
 fn bare(name: &str) -> String {
     let name = one_line(name);
@@ -221,7 +250,13 @@ fn bare(name: &str) -> String {
         .iter()
         .find(|it| name.get(..it.len()).is_some_and(|own| own.eq_ignore_ascii_case(it)));
     let name = &name[title.map_or(0, |it| it.len())..];
-    HONORIFICS.iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name).trim().into()
+    HONORIFICS
+        .iter()
+        .chain(&["'s", "’s"])
+        .find_map(|it| name.strip_suffix(it))
+        .unwrap_or(name)
+        .trim()
+        .into()
 }
 
 /// 개발팀 and 개발 are one department.

@@ -5,7 +5,7 @@ mod employee;
 mod holidays;
 mod request;
 
-pub(crate) use self::directory::{Colleague, Directory, Named};
+pub(crate) use self::directory::{Colleague, Directory, Named, is_oneself};
 pub(crate) use self::employee::Employee;
 pub(crate) use self::holidays::{Calendar, Holiday, each_day};
 pub(crate) use self::request::{Days, LeaveRequest, Part, Status};

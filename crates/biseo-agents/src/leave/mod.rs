@@ -21,7 +21,6 @@ mod wish;
 use biseo::{Agent, Collection, Documents, Grant, Read};
 
 const INSTRUCTION: &str = include_str!("instruction.txt");
-const EXAMPLES: &str = include_str!("examples.yaml");
 const SYNONYMS: &str = include_str!("synonyms.txt");
 
 /// The role that sees all requests, and decides where no manager can.
@@ -46,13 +45,16 @@ pub fn agent() -> Agent {
         .collection(requests::collection())
         .collection(adjustment::collection())
         .tool(Documents::tool("search_rules", search))
-        .examples(EXAMPLES);
+        .examples(include_str!("examples/requests.yaml"))
+        .examples(include_str!("examples/rules.yaml"))
+        .examples(include_str!("examples/team.yaml"))
+        .examples(include_str!("examples/other.yaml"));
     let agent = policy::collections().into_iter().fold(agent, Agent::collection);
     let tools = [
         employee_tools::get_my_leave(),
-        employee_tools::request_leave(),
+        employee_tools::request_leave().calls_per_request(3),
         // An undo would bring back an approval that the manager no longer expects.
-        employee_tools::cancel_leave().without_undo(),
+        employee_tools::cancel_leave().without_undo().calls_per_request(3),
         manager_tools::list_team_requests(),
         manager_tools::decide_leave().without_undo().calls_per_request(20),
         hr_tools::adjust_leave(),

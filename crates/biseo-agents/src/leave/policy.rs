@@ -33,6 +33,8 @@ const USUAL_TYPES: [UsualType; 4] = [
             "vacation",
             "holiday",
             "pto",
+            "al",
+            "personal",
             "paid leave",
             "day off",
             "time off",
@@ -52,6 +54,7 @@ const USUAL_TYPES: [UsualType; 4] = [
             "family",
             "family event",
             "bereavement",
+            "compassionate",
             "wedding",
         ],
     ),
@@ -148,7 +151,12 @@ impl Policy {
 
 fn stored_name(words: &str) -> String {
     let is_it = |(name, .., others): &UsualType| {
-        others.iter().chain([name]).any(|it| squeezed(it) == squeezed(words))
+        let is_named = |it: &&str| {
+            ["", "leave", "day", "days", "휴가", "를", "로", "는"]
+                .iter()
+                .any(|ending| squeezed(it) + ending == squeezed(words))
+        };
+        others.iter().chain([name]).any(is_named)
     };
     USUAL_TYPES.iter().find(|it| is_it(it)).map_or(words.trim(), |it| it.0).into()
 }

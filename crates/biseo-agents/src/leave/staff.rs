@@ -33,6 +33,7 @@ pub(super) fn collection() -> Collection {
         .open_to("schedule")
         .index("name")
         .index("department")
+        .index("position")
         .index("deputy")
         .label("employees", "직원 명부", "Staff list")
         .label("user", "계정", "User")

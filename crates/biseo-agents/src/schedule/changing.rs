@@ -31,6 +31,12 @@ struct NewValues {
     /// Everyone who takes part from now on.
     #[serde(skip_serializing_if = "Option::is_none")]
     members: Option<Vec<String>>,
+    /// People who join the others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    add_members: Option<Vec<String>>,
+    /// People who leave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remove_members: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<String>,
     /// How long before it the user wants a reminder.
@@ -121,6 +127,18 @@ async fn changed(cx: &Read, old: &Schedule, set: NewValues) -> Result<(Schedule,
         let members = Members::of(cx, &directory, names, ("set", &with))?;
         members.join(&mut new);
         warnings.extend(of_guests(cx, &directory, members.guests));
+    }
+    if let Some(names) = &set.add_members {
+        let with = |names| json!(NewValues { add_members: Some(names), ..set.clone() });
+        let directory = Directory::for_names(cx, names).await?;
+        let members = Members::of(cx, &directory, names, ("set", &with))?;
+        members.add_to(&mut new);
+        warnings.extend(of_guests(cx, &directory, members.guests));
+    }
+    if let Some(names) = &set.remove_members {
+        let with = |names| json!(NewValues { remove_members: Some(names), ..set.clone() });
+        Members::of(cx, &Directory::for_names(cx, names).await?, names, ("set", &with))?
+            .remove_from(&mut new);
     }
     if let Some(title) = given(set.title) {
         check_title(cx, &title)?;

@@ -45,7 +45,9 @@ pub async fn extract(
 ) -> Result<Extraction, Error> {
     let save = super::saving::save_schedules();
     let output = Output::of::<Items>().named(&save.spec().name, &save.spec().description);
-    let agent = Agent::new("extract", INSTRUCTION).output(output).examples(super::EXAMPLES);
+    let agent = super::EXAMPLES
+        .into_iter()
+        .fold(Agent::new("extract", INSTRUCTION).output(output), Agent::examples);
     let builder = Runtime::builder(Store::in_memory()?, model).clock(Clock::fixed(now.timestamp()));
     let user = User::new("reader").zone(now.time_zone().clone()).language(language);
     let Items { items } =

@@ -5,12 +5,11 @@ use serde_json::Value;
 
 use super::record::{Schedule, distinct_names};
 use super::view::CALENDAR;
-use crate::company::{Colleague, Directory, Named};
+use crate::company::{Colleague, Directory, Named, is_oneself};
 use crate::words::{one_line, squeezed};
 
 const MAX_MEMBERS: usize = 200;
 const MAX_CHOICES: usize = 15;
-const ONESELF: [&str; 7] = ["", "나", "저", "본인", "i", "me", "myself"];
 
 /// The colleagues that some names mean, without the user, and the names that mean nobody.
 #[derive(Default)]
@@ -35,8 +34,7 @@ impl Members {
             Ok(())
         };
         too_many(names.len())?;
-        let is_another = |name: &str| !ONESELF.contains(&&*squeezed(name));
-        for (place, name) in names.iter().enumerate().filter(|(_, name)| is_another(name)) {
+        for (place, name) in names.iter().enumerate().filter(|(_, name)| !is_oneself(name)) {
             match directory.find(name) {
                 Named::Found(people) => people
                     .into_iter()
@@ -92,13 +90,32 @@ impl Members {
     }
 
     pub fn join(&self, schedule: &mut Schedule) {
-        schedule.set_members(&distinct_names(self.names.iter().map(String::as_str)));
-        schedule.invited = self.users();
-        let invited = &schedule.invited;
-        schedule.declined.retain(|it| {
-            invited.iter().any(|user| it == user || it.ends_with(&format!(" {user}")))
-        });
+        seat(schedule, &self.names, self.users());
     }
+
+    pub fn add_to(&self, schedule: &mut Schedule) {
+        let new = self.users().into_iter().filter(|user| !schedule.invited.contains(user));
+        let users = schedule.invited.iter().cloned().chain(new).collect();
+        seat(schedule, &[&schedule.members[..], &self.names].concat(), users);
+    }
+
+    pub fn remove_from(&self, schedule: &mut Schedule) {
+        let (mut names, mut users) = (schedule.members.clone(), schedule.invited.clone());
+        let described = self.colleagues.iter().map(Colleague::described);
+        let leaving =
+            Vec::from_iter(self.names.iter().cloned().chain(described).map(|it| squeezed(&it)));
+        names.retain(|name| !leaving.contains(&squeezed(name)));
+        users.retain(|user| !self.users().contains(user));
+        seat(schedule, &names, users);
+    }
+}
+
+fn seat(schedule: &mut Schedule, names: &[String], users: Vec<String>) {
+    schedule.set_members(&distinct_names(names.iter().map(String::as_str)));
+    schedule
+        .declined
+        .retain(|it| users.iter().any(|user| it == user || it.ends_with(&format!(" {user}"))));
+    schedule.invited = users;
 }
 
 /// What an owner has done to a schedule.

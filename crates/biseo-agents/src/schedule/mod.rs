@@ -17,6 +17,7 @@ mod responding;
 mod saving;
 mod search;
 mod series;
+mod titles;
 mod view;
 mod warnings;
 
@@ -25,12 +26,19 @@ use biseo::Agent;
 pub use self::extract::{Extraction, extract};
 
 const INSTRUCTION: &str = include_str!("instruction.txt");
-const EXAMPLES: &str = include_str!("examples.yaml");
-const MORE_EXAMPLES: &str = include_str!("examples-together.yaml");
+/// Those of the tools for one's own schedules.
+const EXAMPLES: [&str; 4] = [
+    include_str!("examples/saving.yaml"),
+    include_str!("examples/reading.yaml"),
+    include_str!("examples/changing.yaml"),
+    include_str!("examples/other.yaml"),
+];
 
 /// The agent.
 pub fn agent() -> Agent {
-    Agent::new("schedule", INSTRUCTION)
+    EXAMPLES
+        .into_iter()
+        .fold(Agent::new("schedule", INSTRUCTION), Agent::examples)
         .label("일정", "Schedule")
         .description(
             "일정과 할 일을 챙기고, 동료와 모두 되는 시간을 찾아 잡아 줘요.",
@@ -45,16 +53,15 @@ pub fn agent() -> Agent {
         .tool(saving::save_schedules().all_users())
         .tool(listing::list_schedules().all_users())
         .tool(listing::get_schedule())
-        .tool(changing::update_schedule().all_users())
-        .tool(changing::delete_schedules().all_users())
+        .tool(changing::update_schedule().all_users().calls_per_request(3))
+        .tool(changing::delete_schedules().all_users().calls_per_request(3))
         .tool(meetings::find_common_slots().all_users())
         .tool(meetings::book_slot().all_users())
         .tool(responding::decline_schedule().all_users())
-        .tool(responding::complete_todo())
+        .tool(responding::complete_todo().calls_per_request(3))
         .tool(preferences::set_preference().calls_per_request(5))
         .tool(preferences::forget_preference())
         .memory()
         .view(view::calendar())
-        .examples(EXAMPLES)
-        .examples(MORE_EXAMPLES)
+        .examples(include_str!("examples/together.yaml"))
 }

@@ -7,9 +7,12 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::occurrence::{Occurrence, ZONE_MARGIN};
 use super::record::Schedule;
+use super::titles;
+use crate::company::{Directory, Named};
 use crate::words::{given, one_line};
 
 const MAX_CHOICES: usize = 10;
@@ -33,7 +36,9 @@ pub(super) enum OnlyKind {
 }
 
 pub(super) struct Search {
+    /// All conditions but the title.
     filter: Filter,
+    title: Option<String>,
     pub period: Option<Period>,
     members: Vec<String>,
     /// Whether it goes by an id or a title, rather than by time or people alone.
@@ -59,8 +64,8 @@ pub(super) fn around(filter: Filter, first: Option<Date>, last: Option<Date>) ->
 
 impl Search {
     pub fn new(cx: &Read, Criteria { id, title, when, members, kind }: Criteria) -> Result<Self> {
-        let named = Filter::new().id(id).contains("title", given(title));
-        let by_name = !named.is_empty();
+        let (named, title) = (Filter::new().id(id), given(title));
+        let by_name = !named.is_empty() || title.is_some();
         let mut filter = named.equals("kind", kind);
         let period =
             when.filter(|when| !when.is_blank()).map(|when| cx.period(&when)).transpose()?;
@@ -75,11 +80,11 @@ impl Search {
         if !members.is_empty() {
             filter = filter.has("members");
         }
-        Ok(Self { filter, period, members, by_name })
+        Ok(Self { filter, title, period, members, by_name })
     }
 
     pub fn has_condition(&self) -> bool {
-        !self.filter.is_empty()
+        !self.filter.is_empty() || self.by_name
     }
 
     /// The first and last day that is searched.
@@ -101,17 +106,26 @@ impl Search {
     /// The user's own and those that they are invited to and have not declined, in calendar order,
     /// with the undated ones last.
     pub async fn run(&self, cx: &Read) -> Result<Vec<Found>> {
+        let records = cx.records::<Schedule>().within_own_rights();
+        let mut schedules =
+            records.find(self.filter.clone().contains("title", self.title.clone())).await?;
+        if let Some(words) = self.title.as_ref().filter(|_| schedules.is_empty()) {
+            let parts = titles::parts(words);
+            schedules = records.find(self.filter.clone().contains_any("title", &parts)).await?;
+            schedules.retain(|it| titles::is_meant(&it.title, words));
+        }
+        let members = self.people(cx).await?;
         let (zone, mut found) = (cx.asked_at().time_zone(), Vec::new());
-        for schedule in
-            cx.records::<Schedule>().within_own_rights().find(self.filter.clone()).await?
-        {
+        for schedule in schedules {
             let fits = |it: &Occurrence| {
                 self.covers(it) && !schedule.is_declined_by(cx.user(), Some(it.day))
             };
             let occurrence = schedule.first_between(zone, self.days(), fits);
             let is_in_time = occurrence.is_some()
                 || self.period.is_none() && !schedule.is_declined_by(cx.user(), None);
-            if is_in_time && self.members.iter().all(|name| schedule.is_with(name)) {
+            if is_in_time
+                && members.iter().all(|names| names.iter().any(|name| schedule.is_with(name)))
+            {
                 found.push(Found { schedule, occurrence });
             }
         }
@@ -119,6 +133,25 @@ impl Search {
             (it.occurrence.is_none(), it.occurrence.as_ref().map(|it| (it.when.date, it.when.time)))
         });
         Ok(found)
+    }
+
+    /// Those who must take part, each with the names that they may have, as 김 팀장님 has a whole one.
+    async fn people(&self, cx: &Read) -> Result<Vec<Vec<String>>> {
+        let (directory, mut all) = (Directory::for_names(cx, &self.members).await?, Vec::new());
+        for written in &self.members {
+            match directory.find(written) {
+                Named::Found(people) if people.iter().any(|it| it.user != cx.user()) => all.extend(
+                    people
+                        .into_iter()
+                        .filter(|it| it.user != cx.user())
+                        .map(|it| vec![it.name, written.clone()]),
+                ),
+                Named::Ambiguous(people) => all
+                    .push(people.into_iter().map(|it| it.name).chain([written.clone()]).collect()),
+                _ => all.push(vec![written.clone()]),
+            }
+        }
+        Ok(all)
     }
 
     /// The schedules that a change is about: at least one, and never simply all.
@@ -130,7 +163,17 @@ impl Search {
         );
         let found = self.run(cx).await?;
         ensure!(!found.is_empty(), cx.language() => "해당하는 일정을 찾지 못했어요.", "I found no such schedule.");
-        Ok(found)
+        // A guess may pick one schedule, and never several.
+        let is_literal = |it: &Found| {
+            self.title
+                .as_ref()
+                .is_none_or(|title| folded(&it.schedule.title).contains(&folded(title)))
+        };
+        let is_ambiguous = self.people(cx).await?.iter().any(|names| names.len() > 2);
+        match is_ambiguous || !found.iter().all(is_literal) {
+            true => Ok(vec![the_only_one(cx, found)?]),
+            false => Ok(found),
+        }
     }
 
     /// Whether a schedule of several days also has days that the user did not name. With a title, a
@@ -140,6 +183,10 @@ impl Search {
         let last_day = schedule.end_date.filter(|_| schedule.end_time.is_none());
         !self.by_name && last_day.is_some_and(|end| schedule.date < Some(first) || end > last)
     }
+}
+
+fn folded(text: &str) -> String {
+    text.nfkc().flat_map(char::to_lowercase).collect()
 }
 
 /// The only one, or else a question whose answer sets the call's `id`.

@@ -1,7 +1,7 @@
 //! A forecast: how it is asked for, read and put into words.
 
 use biseo::when::Resolved;
-use biseo::{Language, Reply, worded};
+use biseo::{Language, Read, Reply, worded};
 use jiff::civil::{Date, DateTime};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -52,6 +52,7 @@ struct Day {
 pub(super) struct Forecast(Vec<Day>);
 
 pub(super) async fn fetch(
+    cx: &Read,
     service: &Service,
     place: &Place,
     days: Days,
@@ -66,7 +67,7 @@ pub(super) async fn fetch(
         ("start_date", &*days.first.to_string()),
         ("end_date", &*days.last.to_string()),
     ];
-    let Answer { current, daily } = service.get(Api::Forecast, &query).await?;
+    let Answer { current, daily } = service.get(cx, Api::Forecast, &query).await?;
     let day = |date: Date| {
         let index = daily.time.iter().position(|it| *it == date);
         let of = |values: &[Option<f64>]| *values.get(index?)?;

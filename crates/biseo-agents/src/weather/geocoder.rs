@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use biseo::Language;
+use biseo::{Language, Read};
 use serde::Deserialize;
 
 use super::place::{Place, key, tidy};
@@ -35,13 +35,17 @@ struct Hit {
 }
 
 /// The place that is meant, or those that may be. `spellings` are tried in order.
-pub(super) async fn search(service: &Service, spellings: &[&str]) -> Result<Vec<Place>, Outage> {
+pub(super) async fn search(
+    cx: &Read,
+    service: &Service,
+    spellings: &[&str],
+) -> Result<Vec<Place>, Outage> {
     let mut fallback = Vec::new();
     for (name, within) in queries(spellings) {
         // Translated names are searched only in the language that is asked for.
         let language = Language::of(&name).map_or("en", |it| it.pick("ko", "en"));
         let query = [("name", &*name), ("language", language), ("count", "30")];
-        let Answer { results: mut hits } = service.get(Api::Geocoding, &query).await?;
+        let Answer { results: mut hits } = service.get(cx, Api::Geocoding, &query).await?;
         hits.retain(|hit| hit.is_within(within));
         // The search is loose, but a place of exactly that name comes before a larger one.
         if hits.iter().any(|hit| key(&hit.name) == key(&name)) {

@@ -1,6 +1,6 @@
 //! From a name as people type it to one place: by the table of Korean cities, or else the geocoder.
 
-use biseo::{Choice, Language, Result, ToolError, worded};
+use biseo::{Choice, Read, Result, ToolError, worded};
 use unicode_normalization::UnicodeNormalization;
 
 use super::service::{Outage, Service};
@@ -26,11 +26,8 @@ pub(super) enum Found {
     Question(ToolError),
 }
 
-pub(super) async fn find(
-    service: &Service,
-    name: &str,
-    language: Language,
-) -> Result<Found, Outage> {
+pub(super) async fn find(cx: &Read, service: &Service, name: &str) -> Result<Found, Outage> {
+    let language = cx.language();
     let ask = |question: String| Ok(Found::Question(ToolError::ask(question)));
     if name.chars().nth(MAX_NAME_CHARS).is_some() {
         return ask(worded!(
@@ -56,7 +53,12 @@ pub(super) async fn find(
         }
     }
     if places.is_empty() {
-        places = geocoder::search(service, &stems(&name).collect::<Vec<_>>()).await?;
+        places = geocoder::search(cx, service, &stems(&name).collect::<Vec<_>>()).await?;
+    }
+    if places.is_empty() {
+        // "near Suwon"
+        let mut words = name.split(' ').flat_map(stems).map(|word| cities::named(word, language));
+        places = words.find(|found| !found.is_empty()).unwrap_or_default();
     }
     if places.len() > 1 {
         let choices =

@@ -5,9 +5,10 @@ use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use biseo::{Language, worded};
+use biseo::{Language, Read, StubError, worded};
 use reqwest::{Client, Url, redirect};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 const REQUEST_TIME: Duration = Duration::from_secs(10);
@@ -40,6 +41,12 @@ pub(super) enum Outage {
     Unreachable,
     Status(u16),
     Unreadable,
+}
+
+impl From<StubError> for Outage {
+    fn from(_: StubError) -> Self {
+        Self::Unreachable
+    }
 }
 
 impl Service {
@@ -76,9 +83,19 @@ impl Service {
 
     pub(super) async fn get<T: DeserializeOwned>(
         &self,
+        cx: &Read,
         api: Api,
         query: &[(&str, &str)],
     ) -> Result<T, Outage> {
+        let name = match api {
+            Api::Forecast => "forecast",
+            Api::Geocoding => "geocoding",
+        };
+        let answer = cx.outside(name, query.iter().copied().collect(), self.fetch(api, query));
+        serde_json::from_value(answer.await?).or(Err(Outage::Unreadable))
+    }
+
+    async fn fetch(&self, api: Api, query: &[(&str, &str)]) -> Result<Value, Outage> {
         let mut url = self.url(api).ok_or(Outage::Misconfigured)?;
         url.query_pairs_mut()
             .extend_pairs(query)

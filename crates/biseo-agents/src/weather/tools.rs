@@ -84,13 +84,13 @@ async fn report(cx: &Read, service: &Service, (city, days): Asked) -> Result<Rep
         let question = language.pick("어느 도시의 날씨를 알려 드릴까요?", "For which city?");
         return Err(ToolError::ask(question).keeping_state());
     };
-    let place = match place::find(service, &city, language).await {
+    let place = match place::find(cx, service, &city).await {
         Ok(Found::One(place)) => place,
         Ok(Found::Question(question)) => return Err(question.keeping_state()),
         Err(outage) => return Ok(unavailable(cx, &outage)),
     };
     cx.set_state(LAST_CITY, &place.city)?;
-    Ok(match forecast::fetch(service, &place, days).await {
+    Ok(match forecast::fetch(cx, service, &place, days).await {
         Ok(forecast) => forecast.reply(&place, days, language, cx.asked_at().date()),
         Err(outage) => unavailable(cx, &outage),
     })

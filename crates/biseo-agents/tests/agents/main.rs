@@ -12,4 +12,5 @@ mod repeats;
 mod rule_book;
 mod schedule;
 mod staff_files;
+mod suites;
 mod weather;

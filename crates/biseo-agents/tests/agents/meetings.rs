@@ -215,3 +215,32 @@ async fn someone_who_will_have_left_is_not_free() {
         assert_eq!(found["slots"].as_array().unwrap().len(), count);
     }
 }
+
+#[tokio::test]
+async fn people_join_and_leave_a_meeting_that_is_named_loosely() {
+    let office = Office::new().await;
+    let (minsu, jiyoung) = (office.person("minsu"), office.person("jiyoung"));
+    minsu
+        .saves(json!({"title": "인턴 면접", "when": "7월 13일 3시", "members": ["김 팀장님"]}))
+        .await;
+    let seen_by = async |who: &Person, filter: Value| {
+        who.does("list_schedules", filter).await["rows"][0]["members"].clone()
+    };
+
+    minsu
+        .does(
+            "update_schedule",
+            json!({"title": "인턴면접 일정", "set": {"add_members": ["지영 씨"]}}),
+        )
+        .await;
+    assert_eq!(
+        seen_by(&jiyoung, json!({"members": ["김 팀장님"]})).await,
+        json!(["김철수", "이지영"])
+    );
+    minsu
+        .does("update_schedule", json!({"title": "면접", "set": {"remove_members": ["지영"]}}))
+        .await;
+    assert_eq!(seen_by(&jiyoung, json!({})).await, Value::Null);
+    assert_eq!(seen_by(&minsu, json!({})).await, json!(["김철수"]));
+    has(minsu.cannot("delete_schedules", json!({"title": "경력 면접"})).await, "no such schedule");
+}
