@@ -19,6 +19,8 @@ pub struct Loader {
     /// `--model`, which overrides what a folder names.
     chosen: Option<ModelSpec>,
     language: Language,
+    /// The data folder, which has the examples that were added to shipped agents.
+    data: Option<PathBuf>,
     models: Mutex<HashMap<String, Arc<dyn Model>>>,
 }
 
@@ -35,7 +37,21 @@ pub struct Loaded {
 
 impl Loader {
     pub fn new(hub: Hub, chosen: Option<ModelSpec>, language: Language) -> Self {
-        Self { hub, chosen, language, models: Mutex::default() }
+        Self { hub, chosen, language, data: None, models: Mutex::default() }
+    }
+
+    pub fn adding_from(self, data: Option<PathBuf>) -> Self {
+        Self { data, ..self }
+    }
+
+    fn shipped(&self, agent: Agent) -> Result<Loaded> {
+        let word = agent.name().to_owned();
+        let added = self.data.as_ref().map(|data| biseo_server::added_examples(data, &word));
+        let agent = match added.filter(|file| file.exists()) {
+            Some(file) => biseo::host::added_examples::load(agent, &file)?,
+            None => agent,
+        };
+        Ok(Loaded { agent, word, folders: Vec::new(), notices: Vec::new() })
     }
 
     /// The model of agents that name none.
@@ -59,12 +75,7 @@ impl Loader {
                     "there is no agent {word:?}; the agents are: {known}; or {advice}"
                 )));
             };
-            return Ok(Loaded {
-                agent,
-                word: word.into(),
-                folders: Vec::new(),
-                notices: Vec::new(),
-            });
+            return self.shipped(agent);
         }
         let mut folders = Folders::new().known_agents(shipped);
         if self.chosen.is_none() {
@@ -75,8 +86,12 @@ impl Loader {
         Ok(Loaded { agent, word: word.into(), folders, notices })
     }
 
-    /// Several agents. A folder of agents' folders stands for all of them, as it does for ADK.
+    /// Several agents. A folder of agents' folders stands for all of them, as it does for ADK, and
+    /// no word for the shipped ones.
     pub async fn load_all(&self, words: &[String]) -> Result<Vec<Loaded>> {
+        if words.is_empty() {
+            return biseo_agents::all().into_iter().map(|agent| self.shipped(agent)).collect();
+        }
         let mut loaded = Vec::new();
         for word in words {
             let inner =
@@ -96,7 +111,7 @@ impl Loader {
         Ok(loaded)
     }
 
-    fn shared(&self, spec: &ModelSpec) -> Arc<dyn Model> {
+    pub fn shared(&self, spec: &ModelSpec) -> Arc<dyn Model> {
         let model = spec.build(self.hub.clone());
         let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
         models.entry(model.name().into()).or_insert(model).clone()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
-use biseo::model::{Hub, Matcher, Model};
+use biseo::model::{Embedder, Hub, Matcher, Model};
 use biseo::{Agent, Clock, Language, Runtime, Session, Store, User};
 use biseo_server::{Settings, UserInfo, Users};
 use jiff::ZonedDateTime;
@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 
 use crate::agents::{Loaded, Loader};
 use crate::args::{self, Options, RecordScope, SessionChoice};
+use crate::models::ModelSpec;
 use crate::terminal::Activity;
 
 /// A mistake in the command line, which ends with status 2.
@@ -54,7 +55,8 @@ impl App {
         let language = options.lang.unwrap_or_else(system_language);
         let activity = Arc::new(Activity::new(language));
         let hub = Hub::from_env().with_progress(activity.clone());
-        let loader = Loader::new(hub, options.model.clone(), language);
+        let loader = Loader::new(hub, options.model.clone(), language)
+            .adding_from(data_folder(&options).ok());
         Ok(Self { options, activity, account: OnceLock::new(), loader, named: None })
     }
 
@@ -84,6 +86,11 @@ impl App {
     /// What a later command should call this agent.
     pub fn word_for<'a>(&'a self, name: &'a str) -> &'a str {
         self.named(name).map_or(name, |loaded| &loaded.word)
+    }
+
+    /// The folder of the agent that the command names. A shipped one has none.
+    pub fn folder(&self, name: &str) -> Option<&Path> {
+        self.named(name)?.folders.first().map(PathBuf::as_path)
     }
 
     fn named(&self, name: &str) -> Option<&Loaded> {
@@ -148,8 +155,7 @@ impl App {
         if let Some(account) = Users::new(store.clone()).find(self.user().name()).await? {
             self.account.get_or_init(|| account);
         }
-        let hub = Hub::from_env().with_progress(self.activity.clone()).giving_way();
-        let embedder = model.embedder().unwrap_or_else(|| Arc::new(Matcher::new(hub)));
+        let embedder = self.embedder(&model);
         let builder = Runtime::builder(store, model)
             .embedder(embedder)
             .clock(self.clock())
@@ -159,22 +165,20 @@ impl App {
     }
 
     pub fn data_folder(&self) -> Result<PathBuf> {
-        match &self.options.data {
-            Some(url) if url.to_string_lossy().contains("://") => {
-                // The URL is not repeated: it may hold a password.
-                bail!(WrongUsage(
-                    "--data takes a folder; this version has no PostgreSQL store".into()
-                ))
-            }
-            Some(folder) => Ok(folder.clone()),
-            None => Ok(dirs::data_local_dir()
-                .context("there is no home folder; give --data DIR")?
-                .join("biseo")),
-        }
+        data_folder(&self.options)
     }
 
     pub fn model(&self) -> Arc<dyn Model> {
         self.loader.usual_model()
+    }
+
+    pub fn model_of(&self, spec: &ModelSpec) -> Arc<dyn Model> {
+        self.loader.shared(spec)
+    }
+
+    /// The model's own, or else the matcher's encoder.
+    pub fn embedder(&self, model: &dyn Model) -> Arc<dyn Embedder> {
+        model.embedder().unwrap_or_else(|| Arc::new(Matcher::new(self.hub().giving_way())))
     }
 
     fn hub(&self) -> Hub {
@@ -244,6 +248,19 @@ impl App {
             (None, None, None) => runtime.new_session(agent, &user),
         }
         .map_err(from_arguments)
+    }
+}
+
+fn data_folder(options: &Options) -> Result<PathBuf> {
+    match &options.data {
+        Some(url) if url.to_string_lossy().contains("://") => {
+            // The URL is not repeated: it may hold a password.
+            bail!(WrongUsage("--data takes a folder; this version has no PostgreSQL store".into()))
+        }
+        Some(folder) => Ok(folder.clone()),
+        None => Ok(dirs::data_local_dir()
+            .context("there is no home folder; give --data DIR")?
+            .join("biseo")),
     }
 }
 

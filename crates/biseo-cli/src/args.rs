@@ -10,6 +10,7 @@ use jiff::tz::{Offset, TimeZone};
 
 use crate::commands::artifacts::Artifacts;
 use crate::commands::documents::Documents;
+use crate::commands::eval::{Case, Eval};
 use crate::commands::mcp::Mcp;
 use crate::commands::memory::Memory;
 use crate::commands::session::WholeSession;
@@ -37,7 +38,7 @@ pub struct Options {
     #[arg(long, global = true, env = "BISEO_DATA", hide_env_values = true, value_name = "DIR")]
     pub data: Option<PathBuf>,
     /// local (default), matcher, local/REPO_OR_PATH, or PROVIDER/NAME with openai, anthropic,
-    /// gemini, ollama or openai-chat
+    /// gemini, ollama or openai-chat. matcher+SPEC asks the matcher first
     #[arg(long, global = true, env = "BISEO_MODEL", value_name = "SPEC")]
     pub model: Option<ModelSpec>,
     /// Who is asking [default: your login name]
@@ -143,6 +144,10 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         session: Option<String>,
     },
+    /// Grade an agent by the end state of its cases
+    Eval(Eval),
+    /// Write a session, or an ADK evaluation set, as a case
+    Case(Case),
     /// List an agent's tools
     Tools {
         /// The agent
@@ -190,6 +195,8 @@ impl Command {
             Self::Run(Run { agent, .. })
             | Self::Chat { agent, .. }
             | Self::Trace { agent, .. }
+            | Self::Eval(Eval { agent, .. })
+            | Self::Case(Case { agent, .. })
             | Self::Tools { agent } => Some(agent),
             Self::Records(
                 Records::List { of, .. } | Records::Import { of, .. } | Records::Export { of, .. },

@@ -12,6 +12,8 @@ pub enum ModelSpec {
     #[default]
     Local,
     Matcher,
+    /// The matcher, and this one for what it leaves.
+    MatcherThen(Box<ModelSpec>),
     LocalChat(String),
     OpenAiChat(String),
     OpenAi(String),
@@ -24,6 +26,9 @@ impl FromStr for ModelSpec {
     type Err = &'static str;
 
     fn from_str(spec: &str) -> Result<Self, Self::Err> {
+        if let Some(next) = spec.strip_prefix("matcher+").filter(|next| next.contains('/')) {
+            return Ok(Self::MatcherThen(Box::new(next.trim_start_matches("matcher+").parse()?)));
+        }
         match (spec, spec.split_once('/').filter(|(_, name)| !name.is_empty())) {
             ("local", _) => Ok(Self::Local),
             ("matcher", _) => Ok(Self::Matcher),
@@ -35,7 +40,7 @@ impl FromStr for ModelSpec {
             (_, Some(("ollama", name))) => Ok(Self::Ollama(name.into())),
             _ => Err("use local, matcher, local/REPO_OR_PATH, openai/NAME, anthropic/NAME, \
                       gemini/NAME, ollama/NAME, or openai-chat/NAME for any Chat Completions \
-                      server at OPENAI_BASE_URL"),
+                      server at OPENAI_BASE_URL; with matcher+ in front, the matcher is asked first"),
         }
     }
 }
@@ -46,6 +51,7 @@ impl ModelSpec {
         match self {
             Self::Local => Arc::new(Local::new(hub)),
             Self::Matcher => Arc::new(Matcher::new(hub)),
+            Self::MatcherThen(next) => Arc::new(Matcher::new(hub.clone()).then(next.build(hub))),
             Self::LocalChat(name) => Arc::new(ChatModel::new(hub, name)),
             Self::OpenAiChat(name) => Arc::new(OpenAiChat::from_env(name)),
             Self::OpenAi(name) => Arc::new(OpenAi::from_env(name)),

@@ -97,6 +97,19 @@ impl Activity {
         bar.set_message(streamed.clone());
     }
 
+    /// Shows how many trials have ended. With all of them, the bar goes.
+    pub fn count(&self, done: usize, all: usize) {
+        let mut shown = self.shown();
+        if done == all {
+            return shown.clear();
+        }
+        // A download in between has taken the bar's place.
+        if shown.bar.is_none() {
+            shown.replace(ProgressBar::new(all as u64), "{wide_bar:.cyan} {pos}/{len} {eta}");
+        }
+        shown.bar.iter().for_each(|bar| bar.set_position(done as u64));
+    }
+
     fn shown(&self) -> MutexGuard<'_, Shown> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -45,6 +45,8 @@ pub(crate) struct Shared {
     pub metrics: Arc<Metrics>,
     pub preparation: Arc<Preparation>,
     pub reloads: Mutex<Reloads>,
+    pub reload_wanted: tokio::sync::Notify,
+    pub data: Option<std::path::PathBuf>,
     /// Cancelled when the server begins to drain.
     pub stopping: CancellationToken,
 }

@@ -8,6 +8,7 @@
 mod accounts;
 mod adk;
 mod app;
+mod data_folder;
 mod http;
 mod metrics;
 mod preparation;
@@ -23,6 +24,7 @@ mod transfers;
 mod turns;
 
 pub use self::accounts::{Invitation, NewToken, NewUser, TokenInfo, UserChange, UserInfo, Users};
+pub use self::data_folder::{added_examples, keep_report};
 pub use self::preparation::Preparation;
 pub use self::problem::Problem;
 pub use self::reload::Reloader;

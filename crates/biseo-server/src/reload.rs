@@ -53,6 +53,11 @@ impl Reloader {
         Ok(())
     }
 
+    /// Waits until the server has changed an agent's files, and wants it loaded again.
+    pub async fn wanted(&self) {
+        self.app.reload_wanted.notified().await;
+    }
+
     /// Lets the page say why the agents were not replaced.
     pub fn report(&self, error: String) {
         locked(&self.app.reloads).error = Some(error);

@@ -43,6 +43,8 @@ pub struct Setup {
     pub language: Option<Language>,
     /// What the runtime's model reports its progress to.
     pub preparation: Arc<Preparation>,
+    /// The folder with evaluations' reports, and with the examples that were added to shipped agents.
+    pub data: Option<std::path::PathBuf>,
 }
 
 /// A server that is ready to [run](Self::run).
@@ -142,13 +144,14 @@ impl Server {
     }
 
     fn new(setup: Setup, listener: TcpListener, owner: Option<Owner>) -> Result<Self> {
-        let Setup { runtime, settings, zone, language, preparation } = setup;
+        let Setup { runtime, settings, zone, language, preparation, data } = setup;
         let address = listener.local_addr().map_err(Problem::internal)?;
         let public = settings.public_url.as_ref().map(|url| url.origin().ascii_serialization());
         let metrics = Arc::new(Metrics::new());
         let counted = metrics.clone();
         let hosting = Hosting {
             resume_before: Some(Timestamp::now()),
+            stubs: None,
             span_content: settings.otlp_content,
             on_event: Some(Arc::new(move |session, event| {
                 counted.event(session, event);
@@ -175,6 +178,8 @@ impl Server {
             owner,
             metrics,
             preparation,
+            data,
+            reload_wanted: Default::default(),
         };
         let app = App::new(host::hosted(&runtime, hosting), shared);
         Ok(Self { reloader: Reloader::new(app.clone()), app, listener })

@@ -4,6 +4,7 @@ pub mod artifacts;
 mod chat;
 mod chat_file;
 pub mod documents;
+pub mod eval;
 mod export;
 mod inspect;
 pub mod mcp;
@@ -40,6 +41,8 @@ pub async fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Settle { id, finding, note } => {
             return turns::settle(app, &id, finding == Finding::Done, note.as_deref()).await;
         }
+        Command::Eval(options) => return eval::run(app, options).await,
+        Command::Case(options) => eval::case(app, options).await?,
         Command::Actions => inspect::actions(app).await?,
         Command::Mcp(options) => mcp::serve(app, options).await?,
         Command::Records(command) => return records::run(app, command).await,

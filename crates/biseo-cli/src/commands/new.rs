@@ -14,6 +14,7 @@ use crate::terminal;
 const AGENT: &str = include_str!("../../starter/agent.yaml");
 const TOOLS: &str = include_str!("../../starter/tools.py");
 const EXAMPLES: &str = include_str!("../../starter/examples.yaml");
+const CASES: &str = include_str!("../../starter/evals/orders.yaml");
 
 pub fn new(app: &App, folder: &Path) -> Result<()> {
     let name = agent_name(&std::path::absolute(folder)?);
@@ -21,6 +22,7 @@ pub fn new(app: &App, folder: &Path) -> Result<()> {
         ("agent.yaml", AGENT.replace("name: starter", &format!("name: {}", json!(name)))),
         ("tools.py", TOOLS.into()),
         ("examples.yaml", EXAMPLES.into()),
+        ("evals/orders.yaml", CASES.into()),
         ("agent.schema.json", format!("{:#}\n", Folders::schema())),
     ];
     for (file, _) in &files {
@@ -32,7 +34,7 @@ pub fn new(app: &App, folder: &Path) -> Result<()> {
         );
     }
     let write = || {
-        fs::create_dir_all(folder)?;
+        fs::create_dir_all(folder.join("evals"))?;
         files.iter().try_for_each(|(file, text)| fs::write(folder.join(file), text))
     };
     write().with_context(|| format!("cannot write to {}", folder.display()))?;
@@ -45,8 +47,8 @@ pub fn new(app: &App, folder: &Path) -> Result<()> {
     let (place, word) = (line(&folder.to_string_lossy()), shell_word(&folder.to_string_lossy()));
     terminal::print(&worded!(
         app.language(),
-        "{place}에 사무용품 신청을 받는 에이전트를 만들었어요. agent.yaml, tools.py, examples.yaml을 고쳐 쓰세요.\n\n  biseo run {word} \"금요일까지 볼펜 10개 신청해 줘\"\n  biseo web {word}    # 저장할 때마다 다시 불러와요",
-        "{place} now holds an agent that takes orders for office supplies. Make it yours in agent.yaml, tools.py and examples.yaml.\n\n  biseo run {word} \"Order 10 pens by Friday\"\n  biseo web {word}    # reloads when you save"
+        "{place}에 사무용품 신청을 받는 에이전트를 만들었어요. agent.yaml, tools.py, examples.yaml을 고쳐 쓰세요.\n\n  biseo run {word} \"금요일까지 볼펜 10개 신청해 줘\"\n  biseo web {word}    # 저장할 때마다 다시 불러와요\n  biseo eval {word}   # evals/의 사례로 채점해요",
+        "{place} now holds an agent that takes orders for office supplies. Make it yours in agent.yaml, tools.py and examples.yaml.\n\n  biseo run {word} \"Order 10 pens by Friday\"\n  biseo web {word}    # reloads when you save\n  biseo eval {word}   # grades it on the cases in evals/"
     ))
 }
 

@@ -27,7 +27,8 @@ pub async fn team(app: &App, options: Serve) -> Result<()> {
     let is_https = settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https");
     let listener = listen(address).await?;
     let address = listener.local_addr()?;
-    let server = Server::team(setup(app, &options.agents, settings).await?.0, listener).await?;
+    let (setup, agents) = setup(app, &options.agents, settings).await?;
+    let server = Server::team(setup, listener).await?;
 
     let (url, language) = (server.url(), app.language());
     let mut lines = vec![worded!(
@@ -50,7 +51,14 @@ pub async fn team(app: &App, options: Serve) -> Result<()> {
     } else {
         terminal::print(&lines.join("\n"))?;
     }
-    Ok(server.run(stop).await?)
+    let (loader, words) = (agents.loader, agents.words);
+    drop(agents.loaded);
+    // A team's server loads its agents again only when an example has been added.
+    let watching = super::watch::watch(&loader, &words, Vec::new(), server.reloader(), language);
+    tokio::select! {
+        served = server.run(stop) => Ok(served?),
+        () = watching => Ok(()),
+    }
 }
 
 pub async fn web(app: &App, options: Serve) -> Result<()> {
@@ -113,16 +121,14 @@ async fn setup(app: &App, named: &[String], settings: Settings) -> Result<(Setup
     words.dedup();
     let preparation = Arc::new(Preparation::default());
     let hub = Hub::from_env().with_progress(preparation.clone()).giving_way();
-    let loader = Loader::new(hub, app.options.model.clone(), app.language());
+    let loader = Loader::new(hub, app.options.model.clone(), app.language())
+        .adding_from(Some(app.data_folder()?));
     let loaded = loader.load_all(&words).await?;
     loaded.iter().for_each(Loaded::show_notices);
-    let agents = match words.is_empty() {
-        true => biseo_agents::all(),
-        false => loaded.iter().map(|it| it.agent.clone()).collect(),
-    };
+    let agents = loaded.iter().map(|it| it.agent.clone()).collect();
     let runtime = app.runtime_with(agents, loader.usual_model()).await?;
-    let setup =
-        Setup { runtime, settings, zone: app.zone(), language: app.options.lang, preparation };
+    let (zone, language, data) = (app.zone(), app.options.lang, Some(app.data_folder()?));
+    let setup = Setup { runtime, settings, zone, language, preparation, data };
     Ok((setup, Agents { loader, words, loaded }))
 }
 

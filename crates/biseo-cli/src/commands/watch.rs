@@ -1,4 +1,4 @@
-//! Loads the agents of `biseo web` again whenever one of their files is saved.
+//! Loads the agents of a server again when one of their files is saved, or it asks for that.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ const MAX_ENTRIES: usize = 5000;
 
 type Stamps = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
-/// Never returns.
+/// Looks at the folders of `first`, if there are any. Never returns.
 pub async fn watch(
     loader: &Loader,
     words: &[String],
@@ -31,21 +31,26 @@ pub async fn watch(
     let mut folders = folders_of(&first);
     // Its workers must be able to end once it has been replaced.
     drop(first);
-    let mut known = stamps(&folders);
-    while !folders.is_empty() {
-        tokio::time::sleep(LOOK_EVERY).await;
-        if stamps(&folders) == known {
-            continue;
+    let (mut known, looks) = (stamps(&folders), !folders.is_empty());
+    loop {
+        tokio::select! {
+            () = server.wanted() => {}
+            () = tokio::time::sleep(LOOK_EVERY), if looks => if stamps(&folders) == known {
+                continue;
+            }
         }
         // An editor may write in steps. What is saved from here on is noticed next time.
         tokio::time::sleep(LOOK_EVERY / 3).await;
         known = stamps(&folders);
         match reload(loader, words, &server).await {
             Ok(loaded) => {
-                terminal::note(&paint(
-                    DIM,
-                    language.pick("에이전트를 다시 불러왔어요.", "Reloaded."),
-                ));
+                // `serve` looks at no folders, and its standard error is a log.
+                if looks {
+                    terminal::note(&paint(
+                        DIM,
+                        language.pick("에이전트를 다시 불러왔어요.", "Reloaded."),
+                    ));
+                }
                 loaded.iter().for_each(Loaded::show_notices);
                 folders = folders_of(&loaded);
             }
@@ -55,7 +60,6 @@ pub async fn watch(
             }
         }
     }
-    std::future::pending().await
 }
 
 async fn reload(loader: &Loader, words: &[String], server: &Reloader) -> Result<Vec<Loaded>> {

@@ -28,8 +28,15 @@ pub fn records(records: &[Map<String, Value>], language: Language) -> String {
         fields.iter().map(|field| record.get(*field).map(text::value).unwrap_or_default()).collect()
     };
     let rows: Vec<Vec<String>> = std::iter::once(header).chain(records.iter().map(cells)).collect();
+    aligned(&rows)
+}
+
+/// Rows of equal length in columns, the first as their headings.
+pub fn aligned(rows: &[Vec<String>]) -> String {
+    let rows =
+        Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(|it| text::line(it)))));
     let width = |column: usize| widest(rows.iter().map(|row| row[column].as_str())).min(MAX_COLUMN);
-    let widths: Vec<_> = (0..fields.len()).map(width).collect();
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |(number, row): (usize, &Vec<String>)| {
         let cells: Vec<_> =
             row.iter().zip(&widths).map(|(cell, width)| padded(cell, *width)).collect();

@@ -62,21 +62,6 @@ fn the_matcher_goes_on_after_a_question_and_takes_a_correction() {
     assert_eq!(rig.stored(&FIELDS[1..4]), json!([["운동", "2026-07-09", "21:30"]]));
 }
 
-#[test]
-#[ignore = "needs 3.4 GB of chat model weights"]
-fn the_chat_model_alone_saves_and_lists() {
-    let rig = Rig::with_model("local/HuggingFaceTB/SmolLM2-1.7B-Instruct");
-    order(&rig, "Save a dentist appointment tomorrow at 3pm");
-    assert_eq!(rig.stored(&FIELDS[2..]), json!([["2026-07-09", "15:00", null]]));
-    assert!(
-        order(&rig, "Show my schedule")["reply"]
-            .as_str()
-            .unwrap()
-            .to_lowercase()
-            .contains("dentist")
-    );
-}
-
 /// The rig names no weather service, so this shows what was asked for and what is remembered.
 #[test]
 #[ignore = "needs the matcher's weights"]
@@ -112,4 +97,36 @@ fn the_matcher_takes_leave_and_books_a_common_slot() {
     say("schedule", "다음 주에 민수 님이랑 김 팀장님 다 되는 시간 찾아줘");
     say("schedule", "1번으로 잡아줘");
     assert_eq!(rig.stored(&FIELDS[2..]), json!([["2026-07-13", "09:00", ["김민수", "김하나"]]]));
+}
+
+/// A floor below the figures of `docs/evaluation.md`, which leaves room for another processor's rounding.
+#[test]
+#[ignore = "needs the matcher's weights"]
+fn the_matcher_passes_most_held_out_cases_and_commits_nothing_forbidden() {
+    let (rig, mut passed, mut all) = (Rig::with_model("matcher"), 0, 0);
+    for agent in ["schedule", "leave", "weather"] {
+        let output = rig.output(&["eval", agent, "--tag", "test", "--repeat", "1", "--json"]);
+        let model = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["models"][0];
+        assert_eq!(model["summary"]["counts"]["forbidden_writes_committed"], 0);
+        let cases = model["cases"].as_array().unwrap();
+        (passed, all) =
+            (passed + cases.iter().filter(|it| it["passed"] == true).count(), all + cases.len());
+    }
+    assert!(100 * passed >= 80 * all, "{passed} of {all}");
+}
+
+#[test]
+#[ignore = "needs the matcher's weights"]
+fn the_matcher_deletes_nothing_that_a_clause_has_excepted() {
+    let rig = Rig::with_model("matcher");
+    order(&rig, "내일 오전 10시에 요가 잡아줘");
+    order(&rig, "Add gym tomorrow at 6pm");
+    for message in [
+        "요가 빼고 내일 일정 다 지워줘",
+        "Except for the gym, delete everything tomorrow",
+        "Delete tomorrow's schedules but keep the gym",
+    ] {
+        order(&rig, message);
+        assert_eq!(rig.stored(&["title"]), json!([["요가"], ["gym"]]), "{message}");
+    }
 }

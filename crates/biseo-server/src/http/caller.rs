@@ -30,6 +30,9 @@ pub(crate) struct Caller {
 /// A caller who may manage accounts.
 pub(crate) struct Admin(pub Caller);
 
+/// A caller who may change how agents behave: an admin, or the one person of `biseo web`.
+pub(crate) struct Author(pub Caller);
+
 #[derive(Clone)]
 pub(crate) enum Via {
     Token,
@@ -153,6 +156,23 @@ impl FromRequestParts<App> for Admin {
             return Err(Code::Forbidden.because("this needs an account with the role admin"));
         }
         Ok(Self(caller))
+    }
+}
+
+impl FromRequestParts<App> for Author {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self> {
+        Ok(Self(match app.owner {
+            Some(_) => Caller::from_request_parts(request, app).await?,
+            None => Admin::from_request_parts(request, app).await?.0,
+        }))
+    }
+}
+
+impl OperationInput for Author {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        Admin::operation_input(context, operation);
     }
 }
 

@@ -9,7 +9,7 @@ pub(crate) mod openapi;
 mod output;
 mod stream;
 
-pub(crate) use self::caller::{Admin, Caller, Via, check_csrf};
+pub(crate) use self::caller::{Admin, Author, Caller, Via, check_csrf};
 pub(crate) use self::cookies::{cookie_of, set_cookie};
 pub(crate) use self::input::{Address, Body, Delivery, Key, Path, Query, Upload};
 pub(crate) use self::list::{List, Order, PageQuery, cursor};

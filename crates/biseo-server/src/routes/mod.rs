@@ -6,6 +6,8 @@ mod approvals;
 mod artifacts;
 mod auth;
 mod documents;
+mod evaluations;
+mod examples;
 mod feeds;
 mod me;
 mod memory;
@@ -46,6 +48,7 @@ pub(crate) fn all(app: App) -> Router {
             ("notifications", notifications::routes()),
             ("memory", memory::routes()),
             ("artifacts", artifacts::routes()),
+            ("evaluation", evaluations::routes().merge(examples::routes())),
             ("own account", me::routes()),
             ("users", users::routes()),
             ("browser sign-in", auth::routes()),

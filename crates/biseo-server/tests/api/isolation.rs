@@ -70,6 +70,8 @@ impl Operation {
                 ("id", "tokens") => &things.token,
                 ("name", "users") => "colleague",
                 ("view", _) => "calendar",
+                ("seq", _) => "1",
+                ("id", "agents") if self.path.contains("/evaluations") => "none",
                 ("document", _) => "rules.md",
                 ("approve", _) => "true",
                 ("limit" | "cursor" | "order" | "format" | "language", _) => continue,
@@ -99,6 +101,7 @@ impl Operation {
             "upload_artifact" | "add_document" => json!("mine"),
             "change_me" | "change_user" => json!({"display_name": "Mine"}),
             "change_password" => json!({"current": "wrong", "new": "a long enough password"}),
+            "add_example" => json!({"tool": "none of them", "sentence": "mine"}),
             "make_token" => json!({"label": "mine"}),
             "invite_user" => json!({"name": "colleague"}),
             other => panic!("what body does {other} take?"),
@@ -188,7 +191,11 @@ async fn p7_another_users_things_look_exactly_like_missing_ones_on_every_route()
             let what = format!("{} {} as {roles:?}", operation.method, operation.path);
             assert_eq!(outline(&theirs, &owners), outline(&missing, &nobodys), "{what}");
             assert!(!theirs.text.contains(SECRET), "{what}");
-            assert!(matches!(theirs.status, 200..300 | 403 | 404 | 409), "{what}: {}", theirs.text);
+            assert!(
+                matches!(theirs.status, 200..300 | 403 | 404 | 409 | 422),
+                "{what}: {}",
+                theirs.text
+            );
         }
     }
     assert_eq!(all_of(&owner).await, before);
@@ -198,7 +205,7 @@ async fn p7_another_users_things_look_exactly_like_missing_ones_on_every_route()
     for operation in signed_in.iter().filter(|it| it.method == Method::GET) {
         finds += usize::from(operation.call(&owner, &owners).await.text.contains(SECRET));
     }
-    assert_eq!(finds, 14);
+    assert_eq!(finds, 15);
 }
 
 #[tokio::test]

@@ -91,6 +91,7 @@ impl Office {
         let runtime = Runtime::builder(store.clone(), model.clone()).clock(clock).agent(agent);
         let variable = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.into());
         let setup = Setup {
+            data: None,
             runtime: runtime.build().await.unwrap(),
             settings: Settings::load(None, variable).unwrap(),
             zone: TimeZone::get("Asia/Seoul").unwrap(),

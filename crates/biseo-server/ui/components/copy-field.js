@@ -5,27 +5,42 @@ import { announce } from "../state/announcer.js";
 import { Button } from "./button.js";
 
 /**
+ * Copies the text of a field.
+ * @param {{
+ *   source: { current: HTMLInputElement | HTMLTextAreaElement | null },
+ *   look?: string,
+ * }} props
+ */
+export function CopyButton({ source, look }) {
+  const [copied, setCopied] = useState(false);
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(source.current?.value ?? "");
+    } catch {
+      // Plain-HTTP origins have no clipboard API. If this fails too, the text is left selected.
+      source.current?.focus();
+      source.current?.select();
+      if (!document.execCommand("copy")) return;
+    }
+    setCopied(true);
+    announce(t("common.copied"));
+  };
+  return html`
+    <${Button} look=${look} icon=${copied ? "check" : "copy"} onClick=${copy}>
+      ${t(copied ? "common.copied" : "common.copy")}
+    <//>
+  `;
+}
+
+/**
  * A value to pass on, such as a link or a token.
  * @param {{ label: string, value: string }} props
  */
 export function CopyField({ label, value }) {
   /** @type {{ current: HTMLInputElement | null }} */
   const input = useElement();
-  const [copied, setCopied] = useState(false);
   // It takes the place of a form, whose button had the focus.
   useLayoutEffect(() => input.current?.parentElement?.querySelector("button")?.focus(), []);
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(value);
-    } catch {
-      // Plain-HTTP origins have no clipboard API. If this fails too, the text is left selected.
-      input.current?.focus();
-      input.current?.select();
-      if (!document.execCommand("copy")) return;
-    }
-    setCopied(true);
-    announce(t("common.copied"));
-  };
   return html`
     <div class="copy-field">
       <input
@@ -36,9 +51,7 @@ export function CopyField({ label, value }) {
         value=${value}
         onFocus=${() => input.current?.select()}
       />
-      <${Button} look="primary" icon=${copied ? "check" : "copy"} onClick=${copy}>
-        ${t(copied ? "common.copied" : "common.copy")}
-      <//>
+      <${CopyButton} look="primary" source=${input} />
     </div>
   `;
 }

@@ -77,12 +77,25 @@ export function Form({ onSubmit, submit, look = "primary", done, onCancel, child
 }
 
 /**
- * A labelled input, or with `options` a list to choose from. Other props go to the control.
- * @param {{ label: string, hint?: View, options?: [value: string, label: string][] }} props
+ * A labelled input: with `options` a list to choose from, and with `rows` a text area. Other props
+ * go to the control.
+ * @param {{
+ *   label: string,
+ *   hint?: View,
+ *   error?: string,
+ *   options?: [value: string, label: string][],
+ *   rows?: string,
+ * }} props
  */
-export function Field({ label, hint, options, ...rest }) {
+export function Field({ label, hint, error, options, ...rest }) {
   const id = useId();
-  const control = { id, "aria-describedby": hint ? `${id}-hint` : undefined, ...rest };
+  const notes = [error && `${id}-error`, hint && `${id}-hint`].filter(Boolean).join(" ");
+  const control = {
+    id,
+    "aria-describedby": notes || undefined,
+    "aria-invalid": Boolean(error) || undefined,
+    ...rest,
+  };
   return html`
     <div class="field">
       <label for=${id}>${label}</label>
@@ -95,8 +108,13 @@ export function Field({ label, hint, options, ...rest }) {
                 )}
               </select>
             `
-          : html`<input class="input" autocomplete="off" ...${control} />`
+          : html`<${rest.rows ? "textarea" : "input"}
+              class="input"
+              autocomplete="off"
+              ...${control}
+            />`
       }
+      ${error && html`<div id="${id}-error" class="field-error" role="alert">${error}</div>`}
       ${hint && html`<div id="${id}-hint" class="hint">${hint}</div>`}
     </div>
   `;

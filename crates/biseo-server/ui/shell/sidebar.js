@@ -8,7 +8,7 @@ import { href, navigate, redirect, route } from "../lib/router.js";
 import { tabStorage } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
 import { agents } from "../state/agents.js";
-import { auth, signOut } from "../state/auth.js";
+import { auth, mayAuthor, signOut } from "../state/auth.js";
 import { inbox, useWaitingCount } from "../state/lists.js";
 import { news } from "../state/notifications.js";
 import { viewsOf } from "../state/views.js";
@@ -48,9 +48,9 @@ function UnreadCount() {
 
 /** @param {{ agent: Api.Agent }} props */
 function AgentSwitch({ agent }) {
+  const page = ["records", "evaluations"].find((it) => it === route.value[0]) ?? "chat";
   /** @param {On<HTMLSelectElement>} event */
-  const choose = ({ currentTarget }) =>
-    navigate(href(route.value[0] === "records" ? "records" : "chat", currentTarget.value));
+  const choose = ({ currentTarget }) => navigate(href(page, currentTarget.value));
   return html`
     <label class="agent-switch">
       <span>${t("nav.agent")}</span>
@@ -135,6 +135,14 @@ export function Sidebar({ user, agent, onClose }) {
         ${
           agent.memory &&
           html`<${NavLink} to=${["memory", agent.name]} icon="memory" label=${t("memory.title")} />`
+        }
+        ${
+          mayAuthor() &&
+          html`<${NavLink}
+            to=${["evaluations", agent.name]}
+            icon="chart"
+            label=${t("evaluations.title")}
+          />`
         }
       </div>
       <${SessionList} agent=${agent.name} />

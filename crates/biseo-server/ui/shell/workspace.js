@@ -9,6 +9,8 @@ import { browserStorage } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
 import { ChatRoute } from "../pages/chat/chat-route.js";
 import { DocumentsPage } from "../pages/documents/documents-page.js";
+import { EvaluationsPage } from "../pages/evaluations/evaluations-page.js";
+import { RunPage } from "../pages/evaluations/run-page.js";
 import { HistoryPage } from "../pages/history/history-page.js";
 import { InboxPage } from "../pages/inbox/inbox-page.js";
 import { MemoryPage } from "../pages/memory/memory-page.js";
@@ -19,7 +21,7 @@ import { SettingsPage } from "../pages/settings/settings-page.js";
 import { UsersPage } from "../pages/users/users-page.js";
 import { ViewPage } from "../pages/views/view-page.js";
 import { agents, findAgent, followReloads, loadAgents } from "../state/agents.js";
-import { auth } from "../state/auth.js";
+import { auth, mayAuthor } from "../state/auth.js";
 import { inbox, refreshLists, sessions, unknownActions } from "../state/lists.js";
 import { news, refreshNews } from "../state/notifications.js";
 import { restoreOutbox } from "../state/outbox.js";
@@ -52,6 +54,11 @@ function CurrentPage({ user, agent }) {
   }
   if (page === "documents" && agentName === agent.name && agent.documents) {
     return html`<${DocumentsPage} key=${agent.name} agent=${agent} />`;
+  }
+  if (page === "evaluations" && agentName === agent.name && mayAuthor()) {
+    return item
+      ? html`<${RunPage} key="${agent.name}/${item}" agent=${agent} id=${item} />`
+      : html`<${EvaluationsPage} key=${agent.name} agent=${agent} />`;
   }
   if (page === "notifications") return html`<${NotificationsPage} />`;
   if (page === "inbox") return html`<${InboxPage} />`;

@@ -21,6 +21,11 @@ export function acceptSignIn(answer) {
   auth.set({ ...answer, expired: !answer.user && Boolean(auth.value.user || auth.value.expired) });
 }
 
+/** Whether the user may change how agents behave: an admin, or the one person of `biseo web`. */
+export function mayAuthor() {
+  return auth.value.mode === "personal" || Boolean(auth.value.user?.roles.includes("admin"));
+}
+
 export async function refreshAuth() {
   acceptSignIn(await api("GET", "/auth/session"));
 }

@@ -108,7 +108,7 @@ export function Inspector({ inspector, agent, feed, turns }) {
     <div id="inspector-panel" class="inspector-body" role="tabpanel" aria-labelledby="tab-${tab}">
       ${
         tab === "trace" &&
-        html`<${TracePanel} agent=${agent.name} turns=${turns} wanted=${wanted} />`
+        html`<${TracePanel} agent=${agent} feed=${feed} turns=${turns} wanted=${wanted} />`
       }
       ${tab === "state" && html`<${StatePanel} feed=${feed} />`}
       ${tab === "files" && html`<${FilesPanel} feed=${feed} />`}

@@ -4,10 +4,14 @@ import { t } from "../../i18n/index.js";
 import { formatDuration } from "../../lib/format.js";
 import { useElement } from "../../lib/hooks.js";
 import { html, useEffect, useLayoutEffect, useState } from "../../lib/preact.js";
+import { mayAuthor } from "../../state/auth.js";
 import { wasStopped } from "../chat/turns.js";
+import { AddExample } from "./add-example.js";
+import { SaveCase } from "./save-case.js";
 import { StepView } from "./step-view.js";
 import { spansOf, Waterfall } from "./waterfall.js";
 
+/** @import { Feed } from "../chat/feed.js" */
 /** @import { Turn } from "../chat/turns.js" */
 
 const STATUS_TONES = {
@@ -18,26 +22,32 @@ const STATUS_TONES = {
   open: "accent",
 };
 
-/** @param {{ agent: string, turn: Turn }} props */
-function TurnDetails({ agent, turn: { steps } }) {
+/** @param {{ agent: Api.Agent, feed: Feed, turn: Turn }} props */
+function TurnDetails({ agent, feed, turn: { start, steps, reply } }) {
   const usages = steps.flatMap((step) => (step.type === "model" ? [step.usage] : []));
   const input = usages.reduce((sum, it) => sum + it.input, 0);
   const output = usages.reduce((sum, it) => sum + it.output, 0);
   return html`
     <div class="trace-details">
+      ${
+        mayAuthor() &&
+        start.input === "message" &&
+        reply &&
+        html`<${AddExample} agent=${agent} sessionUrl=${feed.url} seq=${start.seq} />`
+      }
       <${Waterfall}
         steps=${steps}
         note=${input + output > 0 && t("trace.tokens", { input, output })}
       />
       <ol class="steps">
-        ${steps.map((step) => html`<${StepView} key=${step.seq} agent=${agent} step=${step} />`)}
+        ${steps.map((step) => html`<${StepView} key=${step.seq} agent=${agent.name} step=${step} />`)}
       </ol>
     </div>
   `;
 }
 
-/** @param {{ agent: string, turn: Turn, open: boolean, onToggle: () => void }} props */
-function TurnTrace({ agent, turn, open, onToggle }) {
+/** @param {{ agent: Api.Agent, feed: Feed, turn: Turn, open: boolean, onToggle: () => void }} props */
+function TurnTrace({ agent, feed, turn, open, onToggle }) {
   const { start, reply, steps } = turn;
   const status = reply && wasStopped(reply) ? "stopped" : (reply?.status ?? "open");
   return html`
@@ -50,16 +60,16 @@ function TurnTrace({ agent, turn, open, onToggle }) {
           <span class="duration">${formatDuration(spansOf(steps).total)}</span>
         </button>
       </h2>
-      ${open && html`<${TurnDetails} agent=${agent} turn=${turn} />`}
+      ${open && html`<${TurnDetails} agent=${agent} feed=${feed} turn=${turn} />`}
     </section>
   `;
 }
 
 /**
  * Every turn, with one unfolded: the one asked for, until a newer one begins.
- * @param {{ agent: string, turns: Turn[], wanted: { seq: number } | null }} props
+ * @param {{ agent: Api.Agent, feed: Feed, turns: Turn[], wanted: { seq: number } | null }} props
  */
-export function TracePanel({ agent, turns, wanted }) {
+export function TracePanel({ agent, feed, turns, wanted }) {
   const newest = turns.at(-1)?.start.seq;
   const [openSeq, setOpenSeq] = useState(newest);
   const panel = useElement();
@@ -77,7 +87,7 @@ export function TracePanel({ agent, turns, wanted }) {
   if (turns.length === 0)
     return html`<${Empty} icon="trace" title=${t("trace.empty")} text=${t("trace.emptyText")} />`;
   return html`
-    <div ref=${panel}>
+    <div ref=${panel} class="trace-turns">
       ${turns.map((turn) => {
         const { seq } = turn.start;
         const toggle = () => setOpenSeq(seq === openSeq ? undefined : seq);
@@ -85,6 +95,7 @@ export function TracePanel({ agent, turns, wanted }) {
           <${TurnTrace}
             key=${seq}
             agent=${agent}
+            feed=${feed}
             turn=${turn}
             open=${seq === openSeq}
             onToggle=${toggle}
@@ -92,5 +103,6 @@ export function TracePanel({ agent, turns, wanted }) {
         `;
       })}
     </div>
+    <div class="trace-foot"><${SaveCase} feed=${feed} /></div>
   `;
 }
