@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::artifact::ArtifactInfo;
+use crate::assessment::Assessment;
 use crate::model::{ModelTurn, Warning, is_default};
 use crate::plan::{DateReading, Sentence, ServiceCall, Timing};
 use crate::question::Question;
@@ -65,6 +66,8 @@ pub enum EventKind {
         /// Why it stopped.
         verdict: Verdict,
     },
+    /// A decision was made about the message, the conversation or the next call.
+    Assessed(Assessment),
     /// Models no longer see the events before `from`.
     Trimmed {
         /// The first event that is kept, which starts a turn.
@@ -86,6 +89,9 @@ pub struct Start {
     /// The state and the waiting approvals as the model was told them.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub notes: String,
+    /// The earlier message that models read in place of this one, which only says who is to have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<String>,
     /// What the user should know about the turn before.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
@@ -141,6 +147,14 @@ impl Input {
             Self::Decision(decision) => decision.text.as_deref(),
             Self::Direct { .. } => None,
         }
+    }
+}
+
+impl Start {
+    /// The message that the turn answers, if it began with one.
+    pub fn message(&self) -> Option<&str> {
+        let Input::Message(text) = &self.input else { return None };
+        Some(self.repeats.as_ref().unwrap_or(text))
     }
 }
 
@@ -345,6 +359,14 @@ pub fn start_of(turn: &[Event]) -> Option<&Start> {
 pub fn calls(events: &[Event]) -> impl DoubleEndedIterator<Item = &Called> {
     events.iter().filter_map(|event| match &event.kind {
         EventKind::Called(called) => Some(called),
+        _ => None,
+    })
+}
+
+/// The decisions among some events.
+pub fn assessments(events: &[Event]) -> impl DoubleEndedIterator<Item = &Assessment> {
+    events.iter().filter_map(|event| match &event.kind {
+        EventKind::Assessed(assessment) => Some(assessment),
         _ => None,
     })
 }

@@ -62,9 +62,9 @@ impl History {
         for (index, event) in turn.iter().enumerate() {
             match &event.kind {
                 EventKind::Started(_) => {
-                    if let Input::Message(text) = &start.input {
+                    if let Some(text) = start.message() {
                         self.messages
-                            .push(Message::User { text: text.clone(), context: context(start) });
+                            .push(Message::User { text: text.into(), context: context(start) });
                     }
                     // Providers want something of the user's in front of a call.
                     if matches!(&start.input, Input::Direct { tool, .. } if tool == event::CALL) {

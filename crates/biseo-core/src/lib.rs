@@ -4,6 +4,7 @@
 
 pub mod account;
 pub mod artifact;
+pub mod assessment;
 pub mod catalog;
 pub mod claim;
 pub mod document;

@@ -112,7 +112,7 @@ impl<'a> Run<'a> {
 
     fn apply(&mut self, event: &'a EventKind) {
         match event {
-            EventKind::Started(_) | EventKind::Trimmed { .. } => {}
+            EventKind::Started(_) | EventKind::Assessed(_) | EventKind::Trimmed { .. } => {}
             EventKind::Modelled(spoken) => {
                 self.unusable = self.unusable_in_a_row();
                 self.spoken = Some(spoken);

@@ -69,12 +69,19 @@ fn open_questions(events: &[Event]) -> Option<(&Start, Vec<&Called>)> {
 ///
 /// It does unless the two have nothing in common and the message does not open with a no.
 pub fn corrects(earlier: &Value, later: &Value, parameters: &Value, message: &str) -> bool {
-    let opening =
-        message.split([' ', ',', '.', '!']).find(|word| !word.is_empty()).unwrap_or_default();
     let (earlier, later) = (said(earlier, parameters), said(later, parameters));
-    plain_answer::decision(opening) == Some(false)
+    opens_with_no(message)
         || earlier.len() < 2
         || earlier.iter().any(|old| later.iter().any(|new| old.contains(new) || new.contains(old)))
+}
+
+/// As "no, make it four" does.
+pub fn opens_with_no(message: &str) -> bool {
+    message
+        .split([' ', ',', '.', '!'])
+        .find(|word| !word.is_empty())
+        .and_then(plain_answer::decision)
+        == Some(false)
 }
 
 /// The values in arguments, apart from keywords, which unrelated calls share as well.

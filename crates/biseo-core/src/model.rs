@@ -28,6 +28,12 @@ pub trait Model: Send + Sync {
         None
     }
 
+    /// The means to read this model's own probabilities, for decisions.
+    #[doc(hidden)]
+    fn scorer(&self) -> Option<Arc<dyn Scorer>> {
+        None
+    }
+
     /// Slow work that is done once, such as a download. It does not count against a turn's time.
     ///
     /// The runtime calls it when [`respond`](Self::respond) returns [`ModelError::NotReady`].
@@ -59,6 +65,10 @@ impl<M: Model + ?Sized> Model for Arc<M> {
         M::embedder(self)
     }
 
+    fn scorer(&self) -> Option<Arc<dyn Scorer>> {
+        M::scorer(self)
+    }
+
     async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
         M::prepare(self, request).await
     }
@@ -70,6 +80,38 @@ impl<M: Model + ?Sized> Model for Arc<M> {
     ) -> Result<ModelTurn, ModelError> {
         M::respond(self, request, on_text).await
     }
+}
+
+/// A model that can say how likely it finds given replies.
+#[async_trait]
+pub trait Scorer: Send + Sync {
+    /// Slow work that is done once. It goes on if the future is dropped.
+    async fn prepare(&self, language: Language) -> Result<(), ModelError>;
+
+    /// Scores the replies. Ballots that start alike are fastest one after another.
+    async fn score(&self, ballot: Ballot, language: Language) -> Result<Tally, ModelError>;
+}
+
+/// A question, and the replies to choose from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ballot {
+    /// The system prompt.
+    pub instruction: String,
+    /// The user's message.
+    pub question: String,
+    /// The replies.
+    pub replies: Vec<String>,
+}
+
+/// What a [`Scorer`] makes of a [`Ballot`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    /// Who scored it.
+    pub model: String,
+    /// One for each reply, given that it must be one of them.
+    pub log_probabilities: Vec<f32>,
+    /// The length of the prompt.
+    pub tokens: usize,
 }
 
 /// Receives the pieces of a model's text as they arrive.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::artifact::Artifact;
+use crate::assessment::Assessment;
 use crate::model::{Warning, is_default};
 use crate::notification::Notification;
 use crate::record::{Fields, Query, Row};
@@ -40,6 +41,8 @@ pub struct Plan {
     pub dates: Vec<DateReading>,
     /// What it asked of outside services.
     pub services: Vec<ServiceCall>,
+    /// What its decisions found.
+    pub assessments: Vec<Assessment>,
     /// When the tool ran.
     pub timing: Option<Timing>,
 }
@@ -166,6 +169,9 @@ pub struct Reads {
     /// A digest of each list of accounts that was read. A commit does not read them again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub people_seen: Vec<String>,
+    /// Each prediction, by its request's digest. A commit does not make them again.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub predictions: BTreeMap<String, Value>,
 }
 
 impl Reads {

@@ -204,6 +204,9 @@ pub struct StoredApproval {
     pub warnings: Vec<Warning>,
     /// The digest of the reads that the plan was based on.
     pub reads: String,
+    /// The plan's predictions, which hold when it is made again: an engine may not repeat itself.
+    #[serde(default, skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub predictions: std::collections::BTreeMap<String, Value>,
 }
 
 /// A call that has passed the guard.

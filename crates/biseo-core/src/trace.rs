@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::Language;
 use crate::artifact::{self, ArtifactInfo};
+use crate::assessment::Assessment;
 use crate::event::{self, Event, EventKind, Input, Outcome};
 use crate::model::{ProposedCall, Usage, Warning, is_default};
 use crate::plan::{DateReading, ServiceCall, Timing};
@@ -84,6 +85,8 @@ pub enum StepKind {
         /// Why it stopped.
         verdict: Verdict,
     },
+    /// A decision was made about the message, the conversation or the next call.
+    Assessment(Assessment),
     /// The history was trimmed.
     #[non_exhaustive]
     Trimmed {
@@ -235,6 +238,7 @@ pub fn step(event: Event) -> Step {
         EventKind::Decided { approval, summary, verdict } => {
             StepKind::Decision { approval, summary, verdict }
         }
+        EventKind::Assessed(assessment) => StepKind::Assessment(assessment),
         EventKind::Trimmed { from } => StepKind::Trimmed { from },
         EventKind::Finished(event::Ending { status, reply, warnings, doubt, .. }) => {
             StepKind::Reply { status, text: reply, warnings, doubt }

@@ -164,6 +164,7 @@ pub fn events(exchange: Exchange, request: Request, origin: &str) -> Vec<EventKi
         request: Request { asked_at: at.unwrap_or(request.asked_at), language, ..request },
         seed,
         notes: String::new(),
+        repeats: None,
         warnings: vec![Warning::new(origin, notice)],
     })];
     events.extend((!calls.is_empty()).then_some(EventKind::Modelled(spoken)));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::artifact::ArtifactInfo;
+use crate::assessment::Assessment;
 use crate::event::{Called, Event, EventKind, Outcome};
 use crate::model::{Warning, is_default};
 use crate::phrases;
@@ -41,6 +42,9 @@ pub struct Turn {
     /// The files that were saved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub artifacts: Vec<ArtifactInfo>,
+    /// What the agent's and its tools' decisions found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assessments: Vec<Assessment>,
     /// What else the user should know. A failed turn names its cause here.
     pub warnings: Vec<Warning>,
 }
@@ -246,6 +250,7 @@ pub fn turn(session: &crate::store::SessionKey, events: &[Event]) -> Option<Turn
         approvals: Vec::new(),
         receipts: Vec::new(),
         artifacts: Vec::new(),
+        assessments: crate::event::assessments(events).cloned().collect(),
         warnings: Vec::new(),
     };
     let mut warnings = start.warnings.clone();

@@ -1,12 +1,14 @@
-//! In-process models for Biseo: the matcher and the chat model.
+//! In-process models for Biseo: the matcher, the chat model and Laya's network.
 
 mod chat;
 mod hub;
+pub mod laya;
 mod local;
 mod matcher;
 mod mechanism;
 mod progress;
 mod queue;
+mod tensor_file;
 
 pub use chat::ChatModel;
 pub use hub::{Hub, HubError};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use biseo_core::memory::Embedder;
-use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnText};
+use biseo_core::model::{Message, Model, ModelError, ModelRequest, ModelTurn, OnText, Scorer};
 use biseo_when::Language;
 
 use crate::mechanism::Mechanism;
@@ -81,6 +81,10 @@ impl Model for Local {
 
     fn embedder(&self) -> Option<Arc<dyn Embedder>> {
         self.matcher.embedder()
+    }
+
+    fn scorer(&self) -> Option<Arc<dyn Scorer>> {
+        self.next.scorer()
     }
 
     async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {

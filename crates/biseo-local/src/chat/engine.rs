@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use biseo_core::model::{Finish, ModelRequest, ModelTurn};
+use biseo_core::model::{Ballot, Finish, ModelRequest, ModelTurn, Tally};
 use llguidance::api::TopLevelGrammar;
 use llguidance::toktrie::TokEnv;
 use llguidance::{Matcher, ParserFactory};
@@ -17,10 +17,10 @@ use super::error::{ChatError, first_line};
 use super::generate::{self, Output};
 use super::kv_cache::KvCache;
 use super::prefix_store::PrefixStore;
-use super::prompt::{Format, Stage};
+use super::prompt::{self, Format, Stage};
 use super::script::Script;
 use super::vocabulary::Vocabulary;
-use super::{grammar, habits};
+use super::{grammar, habits, scoring};
 use crate::hub::Hub;
 use crate::progress::{Bar, Task};
 
@@ -40,6 +40,8 @@ pub(super) struct Engine {
     grammars: ParserFactory,
     /// What was last read at each [`Stage`].
     caches: [KvCache; 2],
+    /// What was last read for a [`Ballot`].
+    ballot_cache: KvCache,
     store: PrefixStore,
     /// The prefixes that `prepare` has read. Should one be lost, `respond` reads it again.
     prepared: HashSet<Vec<u32>>,
@@ -62,6 +64,7 @@ impl Engine {
             vocabulary,
             grammars,
             caches: [KvCache::new(&config)?, KvCache::new(&config)?],
+            ballot_cache: KvCache::new(&config)?,
             decoder: Decoder::new(config, checkpoint.tensors).map_err(damaged)?,
             store: PrefixStore::new(hub.cache_dir(), model, weights),
             prepared: HashSet::new(),
@@ -130,6 +133,22 @@ impl Engine {
             }
         }
         Ok(turn)
+    }
+
+    pub fn score(&mut self, ballot: &Ballot, listener: &Listener) -> Result<Tally, ChatError> {
+        let mut script = Script::default();
+        script.turn("system", &ballot.instruction).turn("user", &ballot.question);
+        prompt::open_reply(&mut script, &self.vocabulary);
+        let prompt = self.encode(&script, 0)?;
+        let encode =
+            |reply: &String| self.encode(Script::default().text(reply).close(), prompt.len());
+        let replies = ballot.replies.iter().map(encode).collect::<Result<Vec<_>, _>>()?;
+        let network = (&self.decoder, &mut self.ballot_cache);
+        Ok(Tally {
+            log_probabilities: scoring::log_probabilities(network, &prompt, &replies, listener)?,
+            model: format!("local/{}", self.model),
+            tokens: prompt.len(),
+        })
     }
 
     /// The whole prompt, with its prefix in the stage's cache.

@@ -15,6 +15,7 @@ mod habits;
 mod kv_cache;
 mod prefix_store;
 mod prompt;
+mod scoring;
 mod script;
 mod shots;
 #[cfg(test)]
@@ -23,9 +24,11 @@ mod vocabulary;
 mod weights;
 
 use std::fmt;
+use std::sync::Arc;
 
 use async_trait::async_trait;
-use biseo_core::model::{Model, ModelError, ModelRequest, ModelTurn, OnText};
+use biseo_core::model::{Model, ModelError, ModelRequest, ModelTurn, OnText, Scorer};
+use biseo_when::Language;
 use tokio::sync::mpsc;
 
 use crate::hub::Hub;
@@ -44,19 +47,20 @@ const MAX_WAITING: usize = 8;
 /// A small Qwen3 or SmolLM2 model that runs in this process, on the CPU, one turn at a time.
 ///
 /// It decodes under the tools' schemas, so a turn is either text or well-formed calls.
+#[derive(Clone)]
 pub struct ChatModel {
     hub: Hub,
     name: String,
     /// A repository or a folder; `None` for the default.
     source: Option<String>,
-    engine: Queue<Option<Engine>>,
+    engine: Arc<Queue<Option<Engine>>>,
 }
 
 impl ChatModel {
     /// The model in a folder or a repository of the hub. Nothing is read until it is prepared.
     pub fn new(hub: Hub, repo_or_path: impl Into<String>) -> Self {
         let source = repo_or_path.into();
-        let engine = Queue::new(MAX_WAITING, hub.gives_way);
+        let engine = Arc::new(Queue::new(MAX_WAITING, hub.gives_way));
         Self { hub, name: format!("local/{source}"), source: Some(source), engine }
     }
 
@@ -65,18 +69,32 @@ impl ChatModel {
         Self { source: None, ..Self::new(hub, PREFERRED_MODEL) }
     }
 
+    /// The engine, after whatever download, conversion and loading it still needs.
+    fn loaded<'a>(
+        &self,
+        slot: &'a mut Option<Engine>,
+        language: Language,
+        listener: &Listener,
+    ) -> Result<&'a mut Engine, ChatError> {
+        if let Some(engine) = slot {
+            return Ok(engine);
+        }
+        let (model, file) = match &self.source {
+            Some(model) => (&**model, weights::obtain(&self.hub, model, listener)?),
+            None => weights::obtain_default(&self.hub, language, listener)?,
+        };
+        Ok(slot.insert(Engine::load(&self.hub, model, &file)?))
+    }
+
     /// Runs `work` on a thread of its own once the engine is free. Dropping the future stops it.
     async fn run<T: Send + 'static>(
         &self,
-        request: &ModelRequest,
+        language: Language,
         on_text: OnText<'_>,
-        work: impl FnOnce(&mut Option<Engine>, &ModelRequest, &Listener) -> Result<T, ChatError>
-        + Send
-        + 'static,
+        work: impl FnOnce(&mut Option<Engine>, &Listener) -> Result<T, ChatError> + Send + 'static,
     ) -> Result<T, ModelError> {
-        let (language, request) = (request.language, request.clone());
         let (sender, mut pieces) = mpsc::unbounded_channel();
-        let work = move |engine: &mut _| work(engine, &request, &Listener(sender));
+        let work = move |engine: &mut _| work(engine, &Listener(sender));
         let outcome = self.engine.start(language, work).await?;
         while let Some(piece) = pieces.recv().await {
             on_text(&piece);
@@ -101,20 +119,14 @@ impl Model for ChatModel {
         Some(HISTORY_TOKENS)
     }
 
+    fn scorer(&self) -> Option<Arc<dyn Scorer>> {
+        Some(Arc::new(self.clone()))
+    }
+
     async fn prepare(&self, request: &ModelRequest) -> Result<(), ModelError> {
-        let (hub, source) = (self.hub.clone(), self.source.clone());
-        self.run(request, &|_| {}, move |slot, request, listener| {
-            let engine = match slot {
-                Some(engine) => engine,
-                None => {
-                    let (model, file) = match &source {
-                        Some(model) => (&**model, weights::obtain(&hub, model, listener)?),
-                        None => weights::obtain_default(&hub, request.language, listener)?,
-                    };
-                    slot.insert(Engine::load(&hub, model, &file)?)
-                }
-            };
-            engine.prepare(request, listener)
+        let (model, request) = (self.clone(), request.clone());
+        self.run(request.language, &|_| {}, move |slot, listener| {
+            model.loaded(slot, request.language, listener)?.prepare(&request, listener)
         })
         .await
     }
@@ -124,8 +136,9 @@ impl Model for ChatModel {
         request: &ModelRequest,
         on_text: OnText<'_>,
     ) -> Result<ModelTurn, ModelError> {
-        self.run(request, on_text, |engine, request, listener| {
-            engine.as_mut().ok_or(ChatError::NotReady)?.respond(request, listener)
+        let request = request.clone();
+        self.run(request.language, on_text, move |engine, listener| {
+            engine.as_mut().ok_or(ChatError::NotReady)?.respond(&request, listener)
         })
         .await
     }

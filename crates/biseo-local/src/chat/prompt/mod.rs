@@ -131,10 +131,7 @@ impl Format {
             (Self::SmolLm, Stage::Tools) => smollm::calls_so_far(&mut script, request),
             (Self::SmolLm, Stage::Words) => smollm::talk_so_far(&mut script, request),
         }
-        script.open("assistant");
-        if vocabulary.control(THOUGHT_START).is_some() {
-            qwen::skip_thinking(&mut script);
-        }
+        open_reply(&mut script, vocabulary);
         script
     }
 
@@ -159,6 +156,15 @@ impl Format {
         };
         Ok(calls.into_iter().filter(|call| call.name != NO_TOOL).map(propose).collect())
     }
+}
+
+/// Begins the model's turn.
+pub(super) fn open_reply<'a>(script: &'a mut Script, vocabulary: &Vocabulary) -> &'a mut Script {
+    script.open("assistant");
+    if vocabulary.control(THOUGHT_START).is_some() {
+        qwen::skip_thinking(script);
+    }
+    script
 }
 
 pub(super) fn is_shortlisted(request: &ModelRequest, tool: &String) -> bool {

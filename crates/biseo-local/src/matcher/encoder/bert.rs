@@ -1,15 +1,13 @@
 //! The forward pass of BERT and XLM-RoBERTa, from a safetensors file.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use candle_core::{DType, Device, Error, Module, Result, Tensor, bail};
+use candle_core::{Device, Error, Module, Result, Tensor, bail};
 use candle_nn::{LayerNorm, Linear};
-use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Deserialize;
 
-const MAX_HEADER_BYTES: u64 = 1 << 24;
+use crate::tensor_file::TensorFile;
+
 const WORDS: &str = "embeddings.word_embeddings.weight";
 
 #[derive(Deserialize)]
@@ -43,7 +41,7 @@ impl Bert {
         if config.num_attention_heads == 0 || config.num_hidden_layers == 0 {
             bail!("it has no layers or no attention heads");
         }
-        let file = WeightFile::open(weights)?;
+        let file = WeightFile(TensorFile::open(weights)?);
         let segment = file.tensor("embeddings.token_type_embeddings.weight")?.get(0)?;
         let positions = file.tensor("embeddings.position_embeddings.weight")?;
         let positions = positions.narrow(
@@ -147,72 +145,23 @@ fn gelu(x: f32) -> f32 {
     0.5 * (x + x.abs() * (1.0 - polynomial.powi(-16)))
 }
 
-/// A safetensors file that is read piece by piece.
-struct WeightFile {
-    path: PathBuf,
-    metadata: Metadata,
-    data_start: u64,
-}
+/// The weights, whose names may start with `bert.`.
+struct WeightFile(TensorFile);
 
 impl WeightFile {
-    fn open(path: &Path) -> Result<Self> {
-        let mut file = File::open(path)?;
-        let mut length = [0; 8];
-        file.read_exact(&mut length)?;
-        let length = u64::from_le_bytes(length);
-        if length > MAX_HEADER_BYTES {
-            bail!("{} is not a safetensors file", path.display());
-        }
-        let mut header = vec![0; length as usize];
-        file.read_exact(&mut header)?;
-        let metadata: Metadata = serde_json::from_slice(&header).map_err(Error::wrap)?;
-        let data_start = 8 + length;
-        if file.metadata()?.len() - data_start < metadata.data_len() as u64 {
-            bail!("{} is cut short", path.display());
-        }
-        Ok(Self { path: path.to_owned(), metadata, data_start })
-    }
-
-    fn info(&self, name: &str) -> Result<&TensorInfo> {
-        let found =
-            self.metadata.info(name).or_else(|| self.metadata.info(&format!("bert.{name}")));
+    fn find(&self, name: &str) -> Result<(String, &[usize])> {
+        let shaped = |name: String| self.0.shape(&name).map(|shape| (name, shape));
+        let found = shaped(name.into()).or_else(|| shaped(format!("bert.{name}")));
         found.ok_or_else(|| Error::msg(format!("its weights lack {name}")))
     }
 
-    /// Reads `size` bytes at each offset within a tensor, as one tensor of this shape.
-    fn read(
-        &self,
-        info: &TensorInfo,
-        offsets: &[usize],
-        size: usize,
-        shape: &[usize],
-    ) -> Result<Tensor> {
-        let mut file = File::open(&self.path)?;
-        let mut bytes = vec![0; offsets.len() * size];
-        for (index, offset) in offsets.iter().enumerate() {
-            file.seek(SeekFrom::Start(self.data_start + (info.data_offsets.0 + offset) as u64))?;
-            file.read_exact(&mut bytes[index * size..][..size])?;
-        }
-        Tensor::from_raw_buffer(&bytes, info.dtype.try_into()?, shape, &Device::Cpu)?
-            .to_dtype(DType::F32)
-    }
-
     fn tensor(&self, name: &str) -> Result<Tensor> {
-        let info = self.info(name)?;
-        self.read(info, &[0], info.data_offsets.1 - info.data_offsets.0, &info.shape)
+        let (name, shape) = self.find(name)?;
+        Tensor::from_vec(self.0.numbers(&name)?, shape, &Device::Cpu)
     }
 
     fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor> {
-        let info = self.info(name)?;
-        let [count, width] = info.shape[..] else {
-            bail!("{name} is not a matrix");
-        };
-        if rows.iter().any(|row| *row as usize >= count) {
-            bail!("its tokenizer has more pieces than its weights");
-        }
-        let size = width * info.dtype.bitsize() / 8;
-        let offsets: Vec<_> = rows.iter().map(|row| *row as usize * size).collect();
-        self.read(info, &offsets, size, &[rows.len(), width])
+        Tensor::from_vec(self.0.rows(&self.find(name)?.0, rows)?, (rows.len(), ()), &Device::Cpu)
     }
 
     fn weight_and_bias(&self, name: &str) -> Result<(Tensor, Tensor)> {
