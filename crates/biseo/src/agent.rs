@@ -10,6 +10,7 @@ use biseo_core::model::{Model, ModelRequest};
 use biseo_core::schema::Schema;
 
 use crate::about::About;
+use crate::decide::{Decision, Job};
 use crate::output::AnswerTool;
 use crate::view::View;
 use crate::{
@@ -35,6 +36,7 @@ pub struct Agent {
     memory: bool,
     documents: Option<Documents>,
     views: Vec<View>,
+    decisions: Vec<Decision>,
 }
 
 /// Read when first needed, and once for all clones of its agent.
@@ -66,6 +68,7 @@ impl Agent {
             memory: false,
             documents: None,
             views: Vec::new(),
+            decisions: Vec::new(),
         }
     }
 
@@ -138,6 +141,12 @@ impl Agent {
     /// the session with its trace and state, the write budget and the turn's limits stay the same.
     pub fn sub_agent(mut self, agent: Agent) -> Self {
         self.sub_agents.push(agent);
+        self
+    }
+
+    /// Adds a decision that routes its messages, watches its conversations or guards its calls.
+    pub fn decision(mut self, decision: Decision) -> Self {
+        self.decisions.push(decision);
         self
     }
 
@@ -243,6 +252,8 @@ impl Agent {
         check_names("collection", self.collections.iter().map(|it| &it.name))?;
         self.collections.iter().try_for_each(Collection::check_definition)?;
 
+        let decisions = checked_decisions(self.decisions, &sub_agents, &self.tools)?;
+
         let mut tools = Vec::new();
         for tool in self.tools {
             tool.fault.clone().map_or(Ok(()), Err)?;
@@ -276,8 +287,29 @@ impl Agent {
             memory: self.memory,
             documents: self.documents,
             views: self.views,
+            decisions,
         })
     }
+}
+
+fn checked_decisions(
+    all: Vec<Decision>,
+    sub_agents: &[Arc<LoadedAgent>],
+    tools: &[Tool],
+) -> Result<Vec<Decision>, String> {
+    check_names("decision", all.iter().map(|it| &it.name))?;
+    if all.iter().filter(|it| matches!(it.job, Job::Route(_))).count() > 1 {
+        return Err("only one decision may route; give it all the options".into());
+    }
+    let sub_agents = Vec::from_iter(sub_agents.iter().map(|it| &*it.name));
+    let tools = Vec::from_iter(tools.iter().map(Tool::spec));
+    let check = |decision: Decision| {
+        let name = decision.name.clone();
+        decision
+            .checked(&sub_agents, &tools)
+            .map_err(|fault| format!("the decision {name}: {fault}"))
+    };
+    all.into_iter().map(check).collect()
 }
 
 /// Names must be unique, and of the form that every provider accepts for a tool.
@@ -319,6 +351,7 @@ pub(crate) struct LoadedAgent {
     pub memory: bool,
     pub documents: Option<Documents>,
     pub views: Vec<View>,
+    pub decisions: Vec<Decision>,
 }
 
 impl LoadedAgent {

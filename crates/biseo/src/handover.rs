@@ -16,6 +16,10 @@ const PREFIX: &str = "transfer_to_";
 /// How many of a sub-agent's examples teach its parent when to hand over.
 const MAX_EXAMPLES: usize = 200;
 
+pub(crate) fn tool_name(to: &str) -> String {
+    format!("{PREFIX}{to}")
+}
+
 pub(crate) fn tool(to: &LoadedAgent) -> Tool {
     let names: Vec<_> = to.specs(false).into_iter().map(|spec| spec.name).collect();
     let description = format!(
@@ -26,7 +30,7 @@ pub(crate) fn tool(to: &LoadedAgent) -> Tool {
     );
     let parameters = json!({"type": "object", "properties": {}, "additionalProperties": false});
     let result = json!({"handed_to": to.name});
-    Tool::from_schema(format!("{PREFIX}{}", to.name), description, parameters, move |_: Read, _| {
+    Tool::from_schema(tool_name(&to.name), description, parameters, move |_: Read, _| {
         std::future::ready(Ok(Reply::default().data(&result)))
     })
 }
@@ -41,8 +45,7 @@ pub(crate) fn examples(to: &LoadedAgent) -> impl Iterator<Item = Example> {
             Mark::new(format!("_.{name}"), None, mark.range.clone())
         };
         let values = example.marks.iter().filter(|mark| mark.fixed.is_none());
-        let tool =
-            (example.tool.is_some() || example.is_hard).then(|| format!("{PREFIX}{}", to.name));
+        let tool = (example.tool.is_some() || example.is_hard).then(|| tool_name(&to.name));
         Example::new(tool, example.text.clone(), values.map(known).collect())
     })
 }

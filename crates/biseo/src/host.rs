@@ -16,6 +16,7 @@ use serde_json::{Map, Value};
 use crate::agent::LoadedAgent;
 pub use crate::builtin::ADMIN;
 use crate::builtin::SetState;
+pub use crate::decide::predicting::usual_decider;
 use crate::driver::Driver;
 pub use crate::folder::added_examples;
 use crate::model::{Model, ModelError};
@@ -44,6 +45,12 @@ pub trait Stubs: Send + Sync {
 
     /// A service's answer or failure.
     fn service(&self, name: &str, request: &Value) -> Result<Value, String>;
+
+    /// The prediction for the request with this digest, or `None` to make it.
+    fn prediction(&self, digest: &str) -> Option<Result<Value, String>>;
+
+    /// Hears a prediction that was made, or why the engine failed.
+    fn predicted(&self, digest: &str, prediction: Result<Value, String>);
 }
 
 /// A collection of one of a runtime's agents.
@@ -56,6 +63,8 @@ pub struct Kept {
     pub name: String,
     /// Whose records it holds.
     pub scope: Scope,
+    /// The JSON Schema of a record.
+    pub schema: Value,
 }
 
 /// Every collection of the runtime's agents.
@@ -68,6 +77,7 @@ pub fn collections(runtime: &Runtime) -> Vec<Kept> {
                 keeper: keeper.name.clone(),
                 name: collection.name.clone(),
                 scope: collection.access.scope,
+                schema: collection.json_schema.clone(),
             }));
         }
     }
@@ -186,6 +196,11 @@ pub async fn warm_up(runtime: &Runtime, language: Language) -> Result<(), ModelE
         agent.describe(&mut request, runtime.settings().read_only);
         request.language = language;
         runtime.model_of(agent).prepare(&request).await?;
+        for decision in &agent.decisions {
+            // A decision that cannot be made goes to a person, with the cause.
+            let request = decision.request("".into(), language);
+            drop(runtime.predictor(agent, Default::default()).prepare(&request).await);
+        }
     }
     Ok(())
 }

@@ -66,6 +66,7 @@ mod tool;
 mod transcript;
 mod user;
 
+pub mod decide;
 #[doc(hidden)]
 pub mod host;
 pub mod model;
@@ -132,6 +133,13 @@ pub mod when {
     pub use biseo_when::{Period, Resolved, Unclear, answer, find, period, reschedule, resolve};
 }
 
+/// Mails from files, without their quoted history, signatures and disclaimers.
+pub mod mail {
+    pub use biseo_mail::{
+        Cleaned, Mail, MailError, Mailbox, Removed, RemovedKind, clean, email_state,
+    };
+}
+
 /// Every step of a session, from [`Session::trace`].
 pub mod trace {
     pub use biseo_core::plan::{DateReading, ServiceCall, Timing};
@@ -145,3 +153,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/memory.md")]
 struct MemoryManual;
+
+#[cfg(all(doctest, feature = "local"))]
+#[doc = include_str!("../../../docs/decisions.md")]
+struct DecisionsManual;

@@ -7,6 +7,7 @@ use biseo_core::store::{SessionKey, StoredApproval};
 use jiff::Timestamp;
 
 use crate::agent::LoadedAgent;
+use crate::decide::{Decider, usual_decider};
 use crate::error::check_name;
 use crate::host::Hosting;
 use crate::live::{Board, Live};
@@ -30,6 +31,7 @@ pub(crate) struct Settings {
     pub records_per_session: bool,
     pub hosting: Hosting,
     pub embedding: Option<Embedding>,
+    pub decider: Decider,
     board: Arc<Board>,
 }
 
@@ -56,6 +58,13 @@ impl RuntimeBuilder {
     /// first searched. The default is the model's own, which the matcher has.
     pub fn embedder(mut self, embedder: Arc<dyn Embedder>) -> Self {
         self.settings.embedding = Some(Embedding::new(embedder));
+        self
+    }
+
+    /// What answers decisions. The default is Laya's published checkpoints, and the agent's model
+    /// if those cannot be had.
+    pub fn decider(mut self, decider: Decider) -> Self {
+        self.settings.decider = decider;
         self
     }
 
@@ -89,6 +98,7 @@ impl Runtime {
             read_only: false,
             records_per_session: false,
             hosting: Hosting::default(),
+            decider: usual_decider(),
             board: Arc::default(),
         };
         RuntimeBuilder { settings, agents: Vec::new() }

@@ -49,6 +49,18 @@ impl ScriptedModel {
         self.plays(Ok(ModelTurn::new(NAME, "", calls.into_iter().map(call).collect())))
     }
 
+    /// Adds the answer to a decision: for each question, its options' probabilities in order, with
+    /// a noul's no first. Give the runtime [`Decider::chat`](crate::decide::Decider::chat) of it.
+    pub fn decides(&self, questions: &[&[f64]]) -> Self {
+        let rated = |shares: &[f64]| {
+            Value::from_iter(shares.iter().zip(1..).map(|(it, n)| (format!("o{n}"), it * 100.0)))
+        };
+        self.calls(
+            "rate_options",
+            questions.iter().zip(1..).map(|(it, n)| (format!("q{n}"), rated(it))).collect(),
+        )
+    }
+
     /// Adds any reply or failure, such as broken arguments or a turn that was cut off.
     pub fn plays(&self, reply: Result<ModelTurn, ModelError>) -> Self {
         self.script().replies.push_back(reply);

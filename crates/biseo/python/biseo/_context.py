@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import datetime as dt
+import json
+from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
 from ._adk_context import AdkNames
 from ._artifacts import Artifacts
 from ._channel import Link
 from ._memory import Memory
+from ._plain import plain
 from ._records import Collections
 from ._state import State
 
@@ -82,6 +85,21 @@ class ToolContext(AdkNames):
     def idempotency_key(self) -> str:
         """For an action: a key that names this call, for services that drop repeats."""
         return str(self._link.ask("idempotency_key"))
+
+    def predict(
+        self, state: Any, questions: Mapping[str, Any], **controls: Any
+    ) -> dict[str, Any]:
+        """Answers typed questions about a text, an object or a list of turns."""
+        request = json.dumps(
+            {"state": state, "questions": questions, **controls},
+            default=lambda value: plain(value, "the state"),
+        )
+        return dict(self._link.ask("predict", request=request))
+
+    def email_state(self, subject: str, body: str, sender: str = "") -> dict[str, str]:
+        """A mail as a state, without quoted history, signatures and disclaimers."""
+        mail = {"subject": subject or "", "body": body or "", "sender": sender or ""}
+        return dict(self._link.ask("email_state", **mail))
 
     def __getattr__(self, name: str) -> Any:
         known = ", ".join(name for name in dir(ToolContext) if name[0] != "_")

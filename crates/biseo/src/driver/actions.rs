@@ -31,7 +31,7 @@ impl Driver {
         let may_act = !self.runtime.settings().read_only;
         match self.tool_for(&call).filter(|tool| tool.idempotent && may_act) {
             Some(tool) => {
-                self.try_action(&Proposal { tool, call, basis: Basis::Fresh }, Vec::new()).await
+                self.try_action(&Proposal::new(tool, call, Basis::Fresh), Vec::new()).await
             }
             None => {
                 let unknown = self.run()?.interrupted_action();

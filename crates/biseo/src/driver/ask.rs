@@ -12,7 +12,7 @@ use biseo_core::model::{
 use biseo_core::store::CheckedCall;
 use biseo_core::{claim, id, judge, phrases, repair};
 use futures::FutureExt;
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 use tracing::Instrument;
 
 use super::{Driver, panic_message, spans};
@@ -30,8 +30,11 @@ const REMEMBERED_TURNS: usize = 3;
 
 impl Driver {
     pub(super) async fn ask_model(&mut self) -> Result<(), Error> {
-        let (limits, agent) = (&self.agent.limits, self.holder()?);
-        let model = self.runtime.model_of(&agent).clone();
+        let agent = self.holder()?;
+        if self.route(&agent).await? {
+            return Ok(());
+        }
+        let (limits, model) = (&self.agent.limits, self.runtime.model_of(&agent).clone());
         let room = model.history_tokens().unwrap_or(usize::MAX).min(limits.history_tokens);
         let history =
             History::of(self.log.visible(), limits.result_chars.min(room.saturating_mul(2)));
@@ -111,11 +114,7 @@ impl Driver {
         calls.find(|calls| !calls.is_empty()).unwrap_or_default()
     }
 
-    async fn respond(
-        &mut self,
-        model: &dyn Model,
-        request: &ModelRequest,
-    ) -> Result<ModelTurn, Halt> {
+    async fn respond(&self, model: &dyn Model, request: &ModelRequest) -> Result<ModelTurn, Halt> {
         let (listener, live) = (&self.on_text, &self.log.live);
         let on_text = |text: &str| {
             live.drafted(text);
@@ -132,10 +131,8 @@ impl Driver {
                 Err(ModelError::NotReady) => {}
                 other => return other.map_err(halt),
             }
-            let started = Instant::now();
-            let prepared = live.unless_cancelled(unwound(model.prepare(request))).await;
-            prepared.ok_or(Halt::Cancelled)?.map_err(halt)?;
-            self.time_allowed = self.time_allowed.saturating_add(started.elapsed());
+            let preparing = live.unless_cancelled(unwound(model.prepare(request)));
+            self.off_the_clock(preparing).await.ok_or(Halt::Cancelled)?.map_err(halt)?;
         }
         Err(halt(ModelError::NotReady))
     }
@@ -179,7 +176,10 @@ impl Driver {
             let tools = agent.specs(self.request()?.read_only);
             judge::prose(&self.run()?, spoken, &tools, session, &receipts)
         };
-        self.log.push(event);
+        match event {
+            EventKind::Finished(ending) => self.end(ending).await?,
+            sent_back => self.log.push(sent_back),
+        }
         Ok(())
     }
 }

@@ -127,7 +127,7 @@ impl Driver {
             }
             None => Basis::Fresh,
         };
-        Ok(Proposal { tool, call, basis })
+        Ok(Proposal::new(tool, call, basis))
     }
 
     pub(super) async fn run_direct(&mut self, tool: String, args: Value) -> Result<(), Error> {
@@ -167,7 +167,7 @@ impl Driver {
     async fn settle_if_offered(&mut self, call: CheckedCall, basis: Basis) -> Result<(), Error> {
         let request = self.request()?;
         match self.tool_for(&call).filter(|_| !request.read_only) {
-            Some(tool) => return self.settle(Proposal { tool, call, basis }, None).await,
+            Some(tool) => return self.settle(Proposal::new(tool, call, basis), None).await,
             None => {
                 let reason = phrases::not_offered(&call.tool, request.language);
                 self.refuse(call, Check::Allowlist, &reason);
@@ -194,9 +194,13 @@ impl Driver {
     /// Plans and commits, and plans again for as long as the commit finds a read stale.
     async fn settle(
         &mut self,
-        proposal: Proposal,
+        mut proposal: Proposal,
         mut ready: Option<Attempt>,
     ) -> Result<(), Error> {
+        if let Basis::Approved(shown) | Basis::Corrects(shown) = &proposal.basis {
+            self.predictions.known().extend(shown.predictions.clone());
+        }
+        proposal.demands = self.demands(&proposal).await?;
         if proposal.is_action() {
             return self.act(proposal).await;
         }

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::Driver;
 use super::recovery::{Earlier, earlier, repeated};
+use super::routing::Pick;
 use super::settlement::decided;
 use crate::error::not_found;
 use crate::message::Delivery;
@@ -78,6 +79,13 @@ impl Driver {
         let last = self.speaker().ok().filter(|agent| agent.name != self.agent.name);
         let family = last.into_iter().chain(self.agent.family().into_iter().cloned());
         let tools: Vec<_> = family.flat_map(|agent| agent.specs(false)).collect();
+        if let Some(Pick { asked, handover }) = self.pick(&text) {
+            let (id, asked_at) = (asked.request.id, asked.request.asked_at.clone());
+            let request = Request { id, asked_at, ..answering(&asked.request) };
+            self.begin_repeating(Input::Message(text), request, asked.message()).await?;
+            handover.into_iter().for_each(|it| self.log.push(EventKind::Modelled(it)));
+            return self.drive().await;
+        }
         let (request, by_code) = match meaning::of(&text, &waiting, &self.log.events, &tools) {
             Meaning::Decision(only, true) if self.unseen.contains(&only.id) => {
                 let shown = Called::new(
@@ -195,6 +203,15 @@ impl Driver {
     }
 
     pub(super) async fn begin(&mut self, input: Input, request: Request) -> Result<(), Error> {
+        self.begin_repeating(input, request, None).await
+    }
+
+    async fn begin_repeating(
+        &mut self,
+        input: Input,
+        request: Request,
+        repeats: Option<&str>,
+    ) -> Result<(), Error> {
         let being_decided = |id: &str| matches!(&input, Input::Decision(it) if it.approval == id);
         let expired =
             self.log.waiting.iter().filter(|it| self.has_expired(it) && !being_decided(&it.id));
@@ -210,8 +227,8 @@ impl Driver {
             Some(_) => biseo_core::id::derive(&[agent, user, id, &self.log.next_seq().to_string()]),
             None => crate::session::random_id()?,
         };
-        let warnings = std::mem::take(&mut self.news);
-        self.log.push(EventKind::Started(Start { input, request, seed, notes, warnings }));
+        let (warnings, repeats) = (std::mem::take(&mut self.news), repeats.map(Into::into));
+        self.log.push(EventKind::Started(Start { input, request, seed, notes, repeats, warnings }));
         expiries.into_iter().for_each(|event| self.log.push(event));
         Ok(())
     }

@@ -20,6 +20,8 @@ pub(crate) struct Log {
     pub window: u64,
     /// Stored with the next commit.
     pub turn_key: Option<String>,
+    /// Stored with the end of the turn.
+    pub notifications: Vec<crate::Received>,
     /// How many of the last events are not stored yet. None of them has had any effect.
     unstored: usize,
     /// Told when a turn's start is stored.
@@ -45,6 +47,7 @@ impl Log {
             waiting,
             window,
             turn_key,
+            notifications: Vec::new(),
             unstored,
             on_start,
             live,
@@ -100,12 +103,14 @@ impl Log {
 
     /// Stores the end of a turn, and with `remember` puts the turn in memory.
     pub async fn finish(&mut self, remember: bool) -> Result<()> {
-        if !remember || self.unstored == 0 {
-            return self.flush().await;
+        if self.unstored == 0 {
+            return Ok(());
         }
-        self.commit(Vec::new(), Commit { remember_conversation: true, ..Commit::default() })
-            .await?;
-        if let Some(embedding) = &self.runtime.settings().embedding {
+        let notifications = std::mem::take(&mut self.notifications);
+        let effects =
+            Commit { remember_conversation: remember, notifications, ..Commit::default() };
+        self.commit(Vec::new(), effects).await?;
+        if remember && let Some(embedding) = &self.runtime.settings().embedding {
             embedding.catch_up_if_loaded(self.runtime.store(), &(&self.key).into());
         }
         Ok(())

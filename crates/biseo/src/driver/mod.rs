@@ -6,17 +6,20 @@ mod ask;
 mod calls;
 #[cfg(test)]
 mod crash_tests;
+mod decisions;
 mod direct;
 mod intake;
 mod log;
 mod planning;
 mod recovery;
 mod restore;
+mod routing;
 mod settlement;
 mod spans;
 mod unknown;
+mod watching;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use biseo_core::event::{self, Event, EventKind, Input, Request};
@@ -32,6 +35,7 @@ use self::log::Log;
 pub(crate) use self::planning::{changes_to, isolated};
 pub(crate) use self::unknown::Finding;
 use crate::agent::LoadedAgent;
+use crate::decide::Predictions;
 use crate::message::TextListener;
 use crate::{Error, Runtime, Turn, Warning, handover};
 
@@ -45,8 +49,9 @@ pub(crate) struct Driver {
     log: Log,
     on_text: Option<TextListener>,
     started: Instant,
-    /// How long the turn may take. One-off work, such as a download, is added to it.
-    time_allowed: Duration,
+    /// The time of one-off work, such as a download, which does not count against the turn's.
+    preparing: Mutex<Duration>,
+    predictions: Predictions,
     halt: Option<Halt>,
     /// The turn's `temp:` state.
     temp: Map<String, Value>,
@@ -85,7 +90,8 @@ impl Driver {
             runtime: runtime.clone(),
             on_text: None,
             started: Instant::now(),
-            time_allowed: agent.limits.turn_time,
+            preparing: Mutex::default(),
+            predictions: Predictions::default(),
             halt: None,
             temp: Map::new(),
             agent,
@@ -94,7 +100,7 @@ impl Driver {
 
     /// Runs the newest turn to its end.
     async fn drive(&mut self) -> Result<Turn, Error> {
-        (self.started, self.time_allowed) = (Instant::now(), self.agent.limits.turn_time);
+        (self.started, self.preparing) = (Instant::now(), Mutex::default());
         self.prompt_state = None;
         let span = spans::agent(self.runtime.model_of(&self.agent).name(), &self.log.key);
         let outcome = self.perform_steps().instrument(span.clone()).await;
@@ -125,7 +131,7 @@ impl Driver {
                 Step::ActAgain(call) => self.act_again(call).await?,
                 Step::Settle(called) => self.log.push(EventKind::Called(*called)),
                 Step::Judge(spoken) => self.judge(&spoken).await?,
-                Step::Finish(ending) => self.log.push(EventKind::Finished(ending)),
+                Step::Finish(ending) => self.end(ending).await?,
                 Step::Done => break,
             }
         }
@@ -170,7 +176,15 @@ impl Driver {
     }
 
     fn time_left(&self) -> Duration {
-        self.time_allowed.saturating_sub(self.started.elapsed())
+        let preparing = *self.preparing.lock().unwrap_or_else(PoisonError::into_inner);
+        self.agent.limits.turn_time.saturating_add(preparing).saturating_sub(self.started.elapsed())
+    }
+
+    async fn off_the_clock<T>(&self, work: impl Future<Output = T>) -> T {
+        let started = Instant::now();
+        let outcome = work.await;
+        *self.preparing.lock().unwrap_or_else(PoisonError::into_inner) += started.elapsed();
+        outcome
     }
 }
 

@@ -23,10 +23,25 @@ pub(super) struct Attempt {
     pub stop: Option<Outcome>,
     /// It broke, but surely had no effect outside.
     pub not_done: bool,
+    /// The request whose engine it has stopped for.
+    unprepared: Option<Box<crate::decide::Request>>,
 }
 
 impl Driver {
     pub(super) async fn attempt(&self, tool: &Tool, call: &CheckedCall) -> Result<Attempt, Error> {
+        let first = self.run_tool(tool, call, tool.spec().effect != Effect::Action).await?;
+        let Some(request) = &first.unprepared else { return Ok(first) };
+        // An engine's download is no part of the tool's time.
+        self.prepare_engine(self.owner(call).ok_or_else(broken_log)?, request).await;
+        self.run_tool(tool, call, false).await
+    }
+
+    async fn run_tool(
+        &self,
+        tool: &Tool,
+        call: &CheckedCall,
+        may_run_again: bool,
+    ) -> Result<Attempt, Error> {
         let mut state = self.runtime.store().state(&self.log.key).await?;
         state.extend(self.temp.clone());
         let agent = self.owner(call).ok_or_else(broken_log)?.clone();
@@ -34,6 +49,8 @@ impl Driver {
         let scene = Scene {
             store: self.runtime.store().clone(),
             records_session: self.agent.session_for(&agent, &self.log.key.id),
+            predictor: self.predictor(&agent),
+            may_run_again,
             agent,
             clock: self.runtime.clock().clone(),
             embedding: self.runtime.settings().embedding.clone(),
@@ -63,7 +80,9 @@ impl Driver {
         let mut plan = std::mem::take(&mut cx.draft().plan);
         plan.timing = Some(Timing { started_at, ended_at: Timestamp::now() });
         let not_done = outcome.as_ref().is_err_and(|error| error.not_done);
-        let attempt = Attempt { plan, stop: outcome.err().map(|error| *error.outcome), not_done };
+        let (stop, unprepared) =
+            (outcome.err().map(|it| *it.outcome), cx.draft().unprepared.take().map(Box::new));
+        let attempt = Attempt { plan, stop, not_done, unprepared };
         spans::tool_ended(&span, &attempt, self.spans_have_content());
         Ok(attempt)
     }

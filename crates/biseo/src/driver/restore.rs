@@ -44,6 +44,7 @@ impl Driver {
             let done =
                 Outcome::Done { result, sentence: None, warnings: Vec::new(), receipt: None };
             self.log.push(EventKind::Started(Start {
+                repeats: None,
                 input,
                 request,
                 seed,

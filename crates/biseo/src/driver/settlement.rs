@@ -3,17 +3,19 @@
 use biseo_core::event::{Called, EventKind, Outcome, Request};
 use biseo_core::plan::{Plan, Reads, StateScope};
 use biseo_core::store::{CheckedCall, Commit, SessionKey, StoredApproval, StoredReceipt};
-use biseo_core::{guard, id, memory, phrases};
+use biseo_core::{assessment, guard, id, memory, phrases};
 use jiff::Timestamp;
 
 use super::planning::Attempt;
-use crate::{Check, Effect, Limits, Received, Tool, Verdict};
+use crate::{Check, Effect, Limits, Received, Tool, Verdict, Warning};
 
 /// A call on its way from the guard to the store.
 pub(super) struct Proposal {
     pub tool: Tool,
     pub call: CheckedCall,
     pub basis: Basis,
+    /// Why the agent's decisions want it confirmed.
+    pub demands: Vec<Warning>,
 }
 
 /// How a call relates to the approvals that wait.
@@ -38,6 +40,10 @@ pub(super) struct Occasion<'a> {
 }
 
 impl Proposal {
+    pub fn new(tool: Tool, call: CheckedCall, basis: Basis) -> Self {
+        Self { tool, call, basis, demands: Vec::new() }
+    }
+
     pub fn is_action(&self) -> bool {
         self.tool.spec().effect == Effect::Action
     }
@@ -46,6 +52,7 @@ impl Proposal {
     pub fn must_ask(&self, plan: &Plan, at: &Occasion<'_>) -> bool {
         match &self.basis {
             Basis::Approved(shown) => !self.is_as_shown(plan, shown),
+            _ if !self.demands.is_empty() => true,
             _ => !at.request.approved && (self.tool.confirmed || guard::is_bulk(plan, at.limits)),
         }
     }
@@ -144,8 +151,9 @@ impl Proposal {
             call: self.call.clone(),
             summary: self.summary(&plan, at),
             edits: plan.edits.clone(),
-            warnings: plan.warnings.clone(),
+            warnings: [&self.demands[..], &plan.warnings].concat(),
             reads: plan.reads.digest(),
+            predictions: plan.reads.predictions.clone(),
         };
         let (events, commit) = self.stopped(plan, Outcome::Waiting(approval.shown()), closed);
         (events, Commit { approval: Some(approval), ..commit })
@@ -153,17 +161,20 @@ impl Proposal {
 
     /// A settlement that stores nothing of the plan.
     pub fn stopped(&self, plan: Plan, outcome: Outcome, mut events: Vec<EventKind>) -> Settlement {
-        let Plan { dates, services, timing, .. } = plan;
+        let Plan { dates, services, timing, assessments, .. } = plan;
+        events.extend(assessments.into_iter().map(EventKind::Assessed));
         events.push(EventKind::Called(Called { dates, services, timing, ..self.called(outcome) }));
         (events, Commit::default())
     }
 
     fn asked_with_state(&self, plan: Plan, outcome: Outcome) -> Settlement {
-        let Plan { mut state, reads, dates, services, timing, .. } = plan;
+        let Plan { mut state, reads, dates, services, timing, assessments, .. } = plan;
         let reads = Reads { state: reads.state, ..Reads::default() };
         state.retain(|key, _| StateScope::of(key) != StateScope::Turn);
         let called = Called { dates, services, state, timing, ..self.called(outcome) };
-        (vec![EventKind::Called(called)], Commit { reads, ..Commit::default() })
+        let events =
+            assessments.into_iter().map(EventKind::Assessed).chain([EventKind::Called(called)]);
+        (events.collect(), Commit { reads, ..Commit::default() })
     }
 
     fn done(
@@ -182,8 +193,10 @@ impl Proposal {
             services,
             timing,
             artifacts,
+            assessments,
             ..
         } = plan;
+        events.extend(assessments.into_iter().map(EventKind::Assessed));
         if receipt.is_none() {
             // A plain read does not have to be repeated because others go on writing.
             reads.records.clear();
@@ -215,7 +228,9 @@ impl Proposal {
     /// P4: a yes covers exactly the changes and warnings that were shown.
     fn is_as_shown(&self, plan: &Plan, shown: &StoredApproval) -> bool {
         let same_action = !self.is_action() || self.call.args == shown.call.args;
-        same_action && plan.edits == shown.edits && plan.warnings == shown.warnings
+        let [now, then] =
+            [&plan.warnings, &shown.warnings].map(|all| all.iter().filter(|it| !is_demand(it)));
+        same_action && plan.edits == shown.edits && now.eq(then)
     }
 
     fn receipt(&self, plan: &Plan, at: &Occasion<'_>) -> StoredReceipt {
@@ -261,6 +276,10 @@ fn is_fickle(plan: &Plan, shown: &StoredApproval) -> bool {
         .zip(&shown.edits)
         .any(|(now, then)| now.schema_version != then.schema_version);
     plan.edits != shown.edits && plan.reads.digest() == shown.reads && !upgraded
+}
+
+pub(super) fn is_demand(warning: &Warning) -> bool {
+    warning.code == assessment::WARNING
 }
 
 pub(super) fn decided(approval: &StoredApproval, verdict: Verdict) -> EventKind {

@@ -40,6 +40,8 @@ pub(super) struct AgentFile {
     pub output_schema: Option<Map<String, Value>>,
     /// Agents that it may hand a request to: folders, counted from this one, or shipped agents' names.
     pub sub_agents: Vec<String>,
+    /// Typed questions that route its messages, watch its conversations or demand a yes for its calls.
+    pub decisions: BTreeMap<String, DecisionFile>,
     /// Adds the tools remember, recall and forget.
     pub memory: bool,
     /// Adds the tool search_documents, with these files and folders (Markdown, text, PDF, DOCX, HWPX) and those that are added later.
@@ -110,6 +112,31 @@ pub(super) struct ConfirmationFile {
     pub no_undo: Vec<String>,
     /// How often a tool may take effect in one request, instead of once.
     pub calls_per_request: BTreeMap<String, NonZeroU32>,
+}
+
+/// A question, with one of `route`, `watch` and `confirm`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Decision")]
+pub(super) struct DecisionFile {
+    /// choice (one of the labels), score (a place among levels) or noul (yes or no).
+    #[schemars(extend("enum" = ["choice", "score", "noul"]))]
+    pub r#type: String,
+    /// The question.
+    pub instructions: String,
+    /// A choice's labels with their descriptions, or a score's levels, the lowest first.
+    pub criteria: Option<Value>,
+    /// The sub-agent that gets the message, for each answer. With any other, this agent keeps it.
+    pub route: Option<BTreeMap<String, String>>,
+    /// The role that is notified of a conversation.
+    pub watch: Option<String>,
+    /// The writes and actions whose calls it may hold for a yes.
+    pub confirm: Option<Vec<String>>,
+    /// The labels or levels at which it flags a conversation or a call. The default is a noul's yes.
+    pub when: Option<Vec<Value>>,
+    /// The probability that an outcome needs, or else a person decides. Default 0.7.
+    #[schemars(range(min = 0.5, max = 1))]
+    pub min_confidence: Option<f64>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

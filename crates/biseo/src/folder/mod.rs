@@ -3,6 +3,7 @@
 pub mod added_examples;
 mod adk;
 mod collections;
+mod decisions;
 mod documents;
 mod examples;
 mod file;
@@ -120,15 +121,18 @@ impl<'a> Folders<'a> {
             let agent = presented(configured(agent, &file, &yaml)?, &file).home(&folder);
             loaded.agent = self.with_model(agent, &file, &yaml, adk.as_ref())?;
 
-            let parents = [parents, vec![folder]].concat();
+            let (parents, mut sub_agents) = ([parents, vec![folder]].concat(), Vec::new());
             for (position, name) in file.sub_agents.iter().enumerate() {
                 let fault =
                     |fault: String| yaml.fault(&["sub_agents", &position.to_string()], fault);
                 let sub = self.sub_agent(name, &given, &parents, fault).await?;
+                sub_agents.push(sub.agent.name().to_owned());
                 loaded.agent = loaded.agent.sub_agent(sub.agent);
                 loaded.notices.extend(sub.notices);
                 loaded.folders.extend(sub.folders);
             }
+            let sub_agents = Vec::from_iter(sub_agents.iter().map(String::as_str));
+            loaded.agent = decisions::add(loaded.agent, &file, &yaml, &sub_agents)?;
             // A notice may name the cause, such as a context that is taken for an argument.
             let with_notices = |fault: Error| {
                 let notes = loaded.notices.iter().map(|notice| format!("\nnote: {notice}"));

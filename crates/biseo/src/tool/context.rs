@@ -33,6 +33,9 @@ pub(crate) struct Scene {
     pub clock: Clock,
     pub embedding: Option<crate::memory::Embedding>,
     pub stubs: Option<Arc<dyn crate::host::Stubs>>,
+    pub predictor: crate::decide::Predictor,
+    /// It may be stopped, and run again once an engine for decisions has loaded.
+    pub may_run_again: bool,
     pub session: SessionKey,
     pub request: Request,
     pub seed: String,
@@ -61,6 +64,8 @@ pub(crate) struct Draft {
     pub plan: Plan,
     /// The collection and id of each edit.
     pub edited: HashSet<(String, String)>,
+    /// The request whose engine it has stopped for.
+    pub unprepared: Option<crate::decide::Request>,
     ids_made: usize,
 }
 

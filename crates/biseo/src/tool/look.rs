@@ -30,6 +30,8 @@ impl Runtime {
             clock: self.clock().clone(),
             embedding: self.settings().embedding.clone(),
             stubs: self.settings().hosting.stubs.clone(),
+            predictor: self.predictor(agent, Default::default()),
+            may_run_again: false,
             session: SessionKey {
                 agent: agent.name.clone(),
                 user: user.name().into(),

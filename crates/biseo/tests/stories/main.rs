@@ -6,6 +6,7 @@ mod artifacts;
 mod claims;
 mod collections;
 mod context;
+mod decisions;
 mod desk;
 mod documents;
 mod folders;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::keeping::{self, File};
 use super::records::{self, Selection};
-use crate::{Action, Effect, Read, Result, ToolError, When, Write};
+use crate::{Action, Effect, Read, Result, ToolError, When, Write, decide};
 
 /// A tool's context. Only the [`Write`] can change a record (P2).
 pub(super) enum Cx {
@@ -111,6 +111,15 @@ pub(super) enum Request {
         version: Option<u64>,
     },
     ListArtifacts {},
+    /// As text, which keeps its numbers as Python spells them.
+    Predict {
+        request: String,
+    },
+    EmailState {
+        subject: String,
+        body: String,
+        sender: String,
+    },
 }
 
 impl Request {
@@ -204,6 +213,12 @@ async fn serve(cx: &Cx, request: Request) -> Result<Value> {
         }
         Request::SaveArtifact(file) => keeping::save(cx, file).await?,
         Request::LoadArtifact { name, version } => keeping::load(cx, &name, version).await?,
+        Request::Predict { request } => {
+            json!(cx.predict_with(decide::Request::from_json(&request, Default::default())?).await?)
+        }
+        Request::EmailState { subject, body, sender } => {
+            crate::mail::email_state(&subject, &body, &sender).into()
+        }
         Request::ListArtifacts {} => {
             cx.artifacts().list().await?.into_iter().map(|info| info.name).collect()
         }
