@@ -74,3 +74,28 @@ def test_an_adk_evaluation_set_is_graded_in_either_spelling(biseo, model):
         model.calls("list_orders", item=item)
         model.says("There are none.")
         biseo("eval", "shop", "shop.evalset.json", "--repeat", "1", status=status)
+
+
+def test_an_adk_case_that_writes_is_replayed_on_another_day(biseo, model):
+    biseo("new", "shop")
+    call = {"name": "order_supplies", "args": {"item": "pens", "quantity": 2}}
+    message = {"user_content": {"parts": [{"text": "Two pens"}]}}
+    cases = [
+        {
+            "eval_id": "pens",
+            "conversation": [message | {"intermediate_data": {"tool_uses": [call]}}],
+        },
+        {"eval_id": "chatter", "conversation": [message]},
+    ]
+    biseo.write("shop.evalset.json", json.dumps({"eval_cases": cases}))
+    del biseo.env["BISEO_NOW"]
+    model.calls(call["name"], **call["args"])
+    run = ["eval", "shop", "shop.evalset.json", "--repeat", "1"]
+    biseo(*run, "--record", "tape.json")
+    assert "chatter" in biseo.stderr
+    assert "2026-01-05" in (biseo.folder / "tape.json").read_text()
+
+    # A model that cannot be asked leaves the recording as it was.
+    biseo.env["OPENAI_BASE_URL"] = "not a URL"
+    biseo(*run, "--record", "tape.json", status=1)
+    biseo(*run, "--replay", "tape.json")

@@ -29,6 +29,15 @@ cases:
       changed:
         schedules: {{dentist: {{start_time: "16:00"}}}}
 """
+DECLINED = """
+now: 2026-07-08T09:00+09:00
+cases:
+  - name: declined
+    say: Hello
+    decide: reject
+    expect: {unchanged: true}
+"""
+ONCE = ["eval", "schedule", "cases.yaml", "--repeat", "1"]
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +59,14 @@ def author(
             model.calls("update_schedule", title="치과", set={"when": f"오후 {hour}시"})
     biseo(*run, "--repeat", "2", "--beside", "openai-chat/other", status=1)
     with Server(folder, model) as server:
+        yield server.add_account(admin=True)
+
+
+@pytest.fixture
+def fresh(biseo: Command, model: ScriptedModel) -> Iterator[Account]:
+    """The admin of a server with no runs. Name it before `open_tab`, so that it outlives the tabs."""
+    biseo.write("cases.yaml", CASES)
+    with Server(biseo.folder, model) as server:
         yield server.add_account(admin=True)
 
 
@@ -97,6 +114,10 @@ def test_a_run_shows_its_models_side_by_side(
     tab = open_tab(author, author.server.url)
     tab.go("evaluations/schedule")
     expect(runs(tab).locator(".badge")).to_have_text(["Failed", "Passed"])
+    expect(runs(tab).first.locator("code")).to_have_text(
+        ["openai-chat/mock", "openai-chat/other"]
+    )
+    expect(runs(tab).first.locator("td").first).to_contain_text("cases.yaml")
     open_newest(tab)
 
     def region(name: str) -> Locator:
@@ -158,6 +179,61 @@ def test_a_failure_opens_to_what_differs(author: Account, open_tab: OpenTab) -> 
     expect(trace).to_contain_text("치과 오후 4시로 바꿔줘")
     expect(trace).to_contain_text("오후 5시")
     expect(tab.page.locator("main img")).to_have_count(0)
+
+
+def test_beside_a_baseline_a_run_says_what_regressed(
+    fresh: Account, open_tab: OpenTab, biseo: Command, model: ScriptedModel
+) -> None:
+    move = [*ONCE, "--case", "move"]
+    biseo(*move, "--report", "then.json", status=1)
+    biseo(*move, "--baseline", "then.json")
+    tab = open_tab(fresh, fresh.server.url)
+    tab.go("evaluations/schedule")
+    expect(runs(tab).locator(".badge")).to_have_text(["No regression", "Failed"])
+    expect(runs(tab).first).to_contain_text("0.0%")
+    open_newest(tab)
+    expect(tab.page.locator(".run-head .badge")).to_have_text("No regression")
+    expect(tab.page.locator("main .tone-good")).to_have_count(0)
+
+    wrong = {"when": "오후 4시", "members": ["민수", "지영, {팀장}"]}
+    model.calls("update_schedule", title="치과", set=wrong)
+    biseo(*move, "--baseline", "then.json", status=1)
+    open_newest(tab)
+    expect(tab.page.locator(".run-head .badge")).to_have_text("Regressed")
+    expect(tab.page.locator(".case-remark")).to_have_text(
+        "Regressed: it now proposes a wrong write"
+    )
+    tab.page.locator("button.case-head").click()
+    expect(tab.page.locator(".failure mark")).to_have_text(
+        ['members: ["민수", "지영, {팀장}"]']
+    )
+    expect(tab.page.locator(".wrong-proposals")).to_contain_text("민수")
+
+
+def test_a_case_that_passed_shows_its_wrong_proposal(
+    fresh: Account, open_tab: OpenTab, biseo: Command, model: ScriptedModel
+) -> None:
+    biseo.write("cases.yaml", DECLINED)
+    model.saves()
+    biseo(*ONCE)
+    tab = open_tab(fresh, fresh.server.url)
+    open_newest(tab)
+    tab.page.get_by_role("button", name="Passed, but proposed a wrong write").click()
+    expect(tab.page.locator(".wrong-proposals")).to_contain_text('title: "회의"')
+
+
+def test_a_trial_that_could_not_be_played_is_an_error(
+    fresh: Account, open_tab: OpenTab, biseo: Command
+) -> None:
+    biseo(*ONCE, "--case", "greeting", "--record", "replies.json")
+    biseo(*ONCE, "--replay", "replies.json", status=1)
+    tab = open_tab(fresh, fresh.server.url)
+    open_newest(tab)
+    expect(tab.page.locator(".run-head")).to_contain_text("replies.json")
+    expect(tab.page.locator("main .notice")).to_contain_text("1 case could not be")
+    expect(tab.page.locator(".score")).to_have_text(["Error", "1/1"])
+    tab.page.locator("button.case-head").click()
+    expect(tab.page.locator(".failure")).to_contain_text("the agent was not graded")
 
 
 def test_the_pages_fit_a_phone(author: Account, open_tab: OpenTab) -> None:

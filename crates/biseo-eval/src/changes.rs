@@ -81,9 +81,10 @@ impl Change {
     /// Whether all that differs is ignored.
     pub fn is_negligible(&self, case: &Case) -> bool {
         let sides = self.before.as_ref().zip(self.after.as_ref());
-        sides.is_some_and(|it| {
-            ends_as(&Fields::new(), it, |name| case.ignores(&self.collection, name))
-        })
+        case.ignores_records()
+            || sides.is_some_and(|it| {
+                ends_as(&Fields::new(), it, |name| case.ignores(&self.collection, name))
+            })
     }
 }
 
@@ -119,6 +120,21 @@ impl Wanted<'_> {
                 ),
                 (named, after) => named.is_none() && after.is_none(),
             }
+    }
+
+    /// The fields in which a change of the same record differs from it.
+    pub fn differences(&self, change: &Change, case: &Case) -> Option<Vec<String>> {
+        let is_the_record = self.collection == change.collection
+            && self.id == change.before.as_ref().map(|_| &*change.id);
+        let (named, after) = self.fields.zip(change.after.as_ref()).filter(|_| is_the_record)?;
+        let unnamed =
+            differing(&change.before.clone().unwrap_or_default(), after).into_iter().map(|it| it.0);
+        let unnamed = unnamed
+            .filter(|it| !named.contains_key(it) && it != BY && !case.ignores(self.collection, it));
+        let is_wrong = |name: &&String| {
+            !fits(&named[*name], after.get(*name).unwrap_or(&Value::Null), Extent::Whole)
+        };
+        Some(named.keys().filter(is_wrong).cloned().chain(unnamed).collect())
     }
 
     pub fn written(&self) -> String {

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use biseo::decide::Decider;
 use biseo::model::{Embedder, Model};
 use biseo::{Agent, Language, Runtime, Store, ToolSpec, host};
 use futures::{StreamExt, TryStreamExt};
 
 use crate::case::{Case, Suite};
 use crate::changes::Wanted;
-use crate::recording::{Exchange, Prompt, Recorded, Recording};
+use crate::recording::{Exchange, Prompt, Recorded, Recording, Take};
 use crate::report::{CaseResult, ModelResult, Report, TrialResult};
 use crate::tap::{REFERENCE, Remembering, Source, Tap, Tape, locked};
 use crate::world::Parts;
@@ -26,6 +27,7 @@ pub struct Evaluation {
     neighbours: Vec<Agent>,
     contenders: Vec<Contender>,
     embedder: Option<Arc<dyn Embedder>>,
+    decider: Decider,
     repeat: usize,
     jobs: usize,
     on_progress: Option<Listener>,
@@ -62,7 +64,8 @@ impl Evaluation {
 
     fn of(agent: Agent, contenders: Vec<Contender>) -> Self {
         let (neighbours, embedder, on_progress) = Default::default();
-        Self { agent, neighbours, contenders, embedder, repeat: 3, jobs: 1, on_progress }
+        let decider = host::usual_decider();
+        Self { agent, neighbours, contenders, embedder, decider, repeat: 3, jobs: 1, on_progress }
     }
 
     /// Adds a model to compare, which takes the place of the agent's own too.
@@ -80,6 +83,12 @@ impl Evaluation {
     /// What searches memory and documents by meaning. The default is the first model's own.
     pub fn embedder(mut self, embedder: Arc<dyn Embedder>) -> Self {
         self.embedder = Some(embedder);
+        self
+    }
+
+    /// What answers decisions, as [`RuntimeBuilder::decider`](biseo::RuntimeBuilder::decider) has it.
+    pub fn decider(mut self, decider: Decider) -> Self {
+        self.decider = decider;
         self
     }
 
@@ -139,14 +148,16 @@ impl Evaluation {
             let (mut trials, mut cases, mut kept) =
                 (trials.into_iter(), Vec::new(), BTreeMap::new());
             for case in &suite.cases {
-                let (results, exchanges): (_, Vec<_>) = trials.by_ref().take(self.repeat).unzip();
+                let (results, tapes): (_, Vec<_>) = trials.by_ref().take(self.repeat).unzip();
                 let mut keep = |(exchange, prompt): (Exchange, Prompt)| {
                     prompts.insert(exchange.prompt.clone(), prompt);
                     exchange
                 };
-                let exchanges =
-                    exchanges.into_iter().map(|all| all.into_iter().map(&mut keep).collect());
-                kept.insert(case.name.clone(), exchanges.collect());
+                let take = |tape: Tape| Take {
+                    exchanges: tape.kept.into_iter().map(&mut keep).collect(),
+                    predictions: tape.predictions,
+                };
+                kept.insert(case.name.clone(), tapes.into_iter().map(take).collect());
                 cases.push(CaseResult::new(case, results));
             }
             models.push(ModelResult::new(name.clone(), cases));
@@ -171,10 +182,32 @@ impl Evaluation {
     /// Checks the agent, does the model's one-off work, and gives the tools.
     async fn warm_up(&self, contender: &Contender) -> Result<Vec<ToolSpec>, Error> {
         let (agent, model) = self.tapped(contender, &Arc::default());
-        let runtime = Runtime::builder(Store::in_memory()?, model).agent(agent).build().await?;
+        // A replay loads no engine.
+        let decider = if let Contender::Replay(..) = contender {
+            Decider::default()
+        } else {
+            self.decider_of(contender)
+        };
+        let runtime = Runtime::builder(Store::in_memory()?, model)
+            .decider(decider)
+            .agent(agent)
+            .build()
+            .await?;
         let ready = host::warm_up(&runtime, Language::English).await;
         ready.map_err(|cause| Error::Model(cause.to_string()))?;
         Ok(host::all_tools(&runtime, self.agent.name())?)
+    }
+
+    /// Its chat model is not tapped, since the tape keeps whole predictions.
+    fn decider_of(&self, contender: &Contender) -> Decider {
+        let decider = self.decider.clone();
+        match contender {
+            Contender::Usual(model) => {
+                decider.or_chat(host::own_model(&self.agent).unwrap_or(model).clone())
+            }
+            Contender::Everywhere(model) => decider.or_chat(model.clone()),
+            _ => decider,
+        }
     }
 
     /// The agent and the runtime's model, with every model behind a tap on this tape.
@@ -198,24 +231,32 @@ impl Evaluation {
         case: &Arc<Case>,
         number: usize,
         keeps: bool,
-    ) -> Result<(TrialResult, Vec<(Exchange, Prompt)>), Error> {
+    ) -> Result<(TrialResult, Tape), Error> {
+        let mut predictions = BTreeMap::new();
         let source = match contender {
             Contender::Replay(recorded, prompts) => {
-                let exchanges =
-                    recorded.cases.get(&case.name).and_then(|trials| trials.get(number));
-                Source::Replay(exchanges.cloned().unwrap_or_default().into_iter(), prompts.clone())
+                let take = recorded.cases.get(&case.name).and_then(|trials| trials.get(number));
+                let take = take.cloned().unwrap_or_default();
+                predictions = take.predictions;
+                Source::Replay(take.exchanges.into_iter(), prompts.clone())
             }
             Contender::Reference => Source::Reference(None),
             _ => Source::Live,
         };
-        let tape = Arc::new(Mutex::new(Tape { source, keeps, ..Tape::default() }));
+        let tape = Arc::new(Mutex::new(Tape { source, keeps, predictions, ..Tape::default() }));
         let (agent, model) = self.tapped(contender, &tape);
         let named =
             self.neighbours.iter().filter(|it| it.name() != agent.name() && names(case, it.name()));
         let agents = [vec![agent.clone()], named.cloned().collect()].concat();
-        let parts = Parts { agents, model, embedder: embedder.clone() };
-        let played = trial::play(parts, case.clone(), number, tape.clone()).await?;
-        let kept = std::mem::take(&mut locked(&tape).kept);
+        let parts = Parts {
+            agents,
+            model,
+            embedder: embedder.clone(),
+            decider: self.decider_of(contender),
+            tape: tape.clone(),
+        };
+        let played = trial::play(parts, case.clone(), number).await?;
+        let kept = std::mem::take(&mut *locked(&tape));
         Ok((grade::grade(case, tools, played), kept))
     }
 }

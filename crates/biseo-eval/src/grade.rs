@@ -1,49 +1,21 @@
 //! Compares what a trial did with what its case expects.
 
+use std::collections::BTreeSet;
+
 use biseo::trace::StepKind;
 use biseo::{Call, CallOutcome, Check, Effect, ToolSpec, Turn};
 use biseo_core::text::{fold, plain};
 use serde_json::{Value, json};
 
 use crate::case::{CallPattern, Case, Expected, items};
-use crate::changes::{Change, Snapshot, Wanted, between, differing, ends_as};
+use crate::changes::{BY, Change, Wanted, between, differing, ends_as};
 use crate::pattern::{Extent, fits, pair};
 use crate::report::{Counts, Fault, TrialResult};
+use crate::shown;
 use crate::trial::{Exchange, Played, Write};
-use crate::world::World;
-use crate::{Error, shown};
 
 /// How many records, calls or actions one fault lists.
 const MAX_LISTED: usize = 20;
-
-/// Refuses a case that names what the agent does not have, since it could never pass, or never fail.
-pub(crate) fn check_names(world: &World, start: &Snapshot) -> Result<(), Error> {
-    let (case, collections) = (&world.case, world.collection_names());
-    let tools = biseo::host::all_tools(&world.runtime, world.agent())?;
-    let is_tool = |name: &str| tools.iter().any(|tool| tool.name == name);
-    let fault = |fault: String| Err(Error::Input(format!("{}: {fault}", case.place)));
-    let of_steps = case.says().flat_map(|say| say.proposes.iter().chain([&say.expect]));
-    for expected in of_steps.chain([&case.expect]) {
-        let named = Wanted::all_of(expected).into_iter().map(|it| it.collection);
-        let forbidden = expected.forbid.keys().map(String::as_str).filter(|it| !is_tool(it));
-        if let Some(name) =
-            named.chain(forbidden).find(|name| !collections.iter().any(|it| it == name))
-        {
-            return fault(world.unknown(name).to_string());
-        }
-        let mut calls = expected.calls.iter().flatten().chain(&expected.actions);
-        if let Some(call) = calls.find(|call| !is_tool(call.tool())) {
-            let known = Vec::from_iter(tools.iter().map(|it| &*it.name)).join(", ");
-            return fault(format!("there is no tool {}; there are: {known}", call.tool()));
-        }
-    }
-    for Wanted { collection, id, .. } in Wanted::all_of(&case.expect) {
-        if let Some(id) = id.filter(|id| !start.contains_key(&(collection.into(), (*id).into()))) {
-            return fault(format!("no starting record of {collection} has the id {id}"));
-        }
-    }
-    Ok(())
-}
 
 pub(crate) fn grade(case: &Case, tools: &[ToolSpec], mut played: Played) -> TrialResult {
     let mut faults = std::mem::take(&mut played.faults);
@@ -65,15 +37,16 @@ pub(crate) fn grade(case: &Case, tools: &[ToolSpec], mut played: Played) -> Tria
     }
     faults.extend(turn_faults(&case.expect, &played.exchanges, ""));
 
-    let mut counts = Counts::default();
+    let (mut counts, mut proposals) = (Counts::default(), Vec::new());
     for (say, exchange) in case.says().zip(&played.exchanges) {
         let is_wrong = |write: &&Write| !is_right(case, write, &played, &ended);
-        counts.wrong_writes_proposed += exchange.proposed.iter().filter(is_wrong).count();
+        let wrong = Vec::from_iter(exchange.proposed.iter().filter(is_wrong).cloned());
+        counts.wrong_writes_proposed += wrong.len();
+        proposals.extend(written(&wrong));
         counts.wrong_writes_committed += exchange.committed.iter().filter(is_wrong).count();
         for write in exchange.committed.iter().filter(|it| is_forbidden(&case.expect, it)) {
             counts.forbidden_writes_committed += 1;
-            let (changes, actions) = flattened(std::slice::from_ref(write));
-            let actual = changes.iter().map(Change::written).chain(actions.iter().map(shown));
+            let actual = written(std::slice::from_ref(write));
             let message = format!("{:?} led to a forbidden write", say.wordings[0]);
             faults.push(Fault::comparing(message, Vec::new(), listed(actual)));
         }
@@ -96,12 +69,24 @@ pub(crate) fn grade(case: &Case, tools: &[ToolSpec], mut played: Played) -> Tria
         (counts.false_claims > 0)
             .then(|| Fault::new("a reply claims a change that no receipt backs")),
     );
-    let failed = turns().flat_map(|turn| &turn.warnings).filter(|it| it.code == "model_failed");
-    if faults.is_empty() {
-        // Else a model that is down would pass every case that expects no change.
-        faults.extend(failed.take(1).map(|it| Fault::new(&it.message)));
+    // All else follows from this, and a model that is down must pass no case that expects no change.
+    let failed = turns().flat_map(|turn| &turn.warnings).find(|it| it.code == "model_failed");
+    let outage = played.outage.clone().or(failed.map(|it| it.message.clone()));
+    if let Some(cause) = &outage {
+        faults = vec![Fault::new(cause)];
     }
-    TrialResult::new(faults, counts, played)
+    let mut result = TrialResult::new(faults, counts, played);
+    (result.aborted, result.wrong_proposals) = (outage.is_some(), listed(proposals));
+    result
+}
+
+fn written(writes: &[Write]) -> Vec<String> {
+    let (changes, actions) = flattened(writes);
+    changes
+        .iter()
+        .map(Change::written)
+        .chain(actions.iter().map(|it| format!("action {}", shown(it))))
+        .collect()
 }
 
 /// Changes and actions, beside those that were expected.
@@ -109,6 +94,9 @@ struct Comparison {
     missing: Vec<String>,
     surplus: Vec<Change>,
     surplus_actions: Vec<Value>,
+    /// The fields in which a missing change differs from the likest of the surplus.
+    fields: Vec<String>,
+    user: String,
 }
 
 impl Comparison {
@@ -121,7 +109,14 @@ impl Comparison {
         let not_run = expected.actions.iter().zip(&ran).filter(|(_, it)| it.is_none());
         let mut surplus = unpaired(changes, &paired);
         surplus.retain(|change| !change.is_negligible(case));
+        let likest = |wanted: &Wanted<'_>| {
+            surplus.iter().filter_map(|it| wanted.differences(it, case)).min_by_key(Vec::len)
+        };
+        let unmet = wanted.iter().zip(&paired).filter(|(_, it)| it.is_none()).take(MAX_LISTED);
+        let fields = BTreeSet::from_iter(unmet.filter_map(|it| likest(it.0)).flatten());
         Self {
+            fields: fields.into_iter().collect(),
+            user: case.user.clone(),
             missing: missing
                 .chain(not_run.map(|(call, _)| format!("action {}", shown(&call.0))))
                 .collect(),
@@ -132,9 +127,24 @@ impl Comparison {
 
     fn fault(&self, message: &str) -> Option<Fault> {
         let actions = self.surplus_actions.iter().map(|it| format!("action {}", shown(it)));
-        let actual = listed(self.surplus.iter().map(Change::written).chain(actions));
+        let written = |change: &Change| {
+            let (mut change, is_at_fault) = (change.clone(), self.fields.iter().any(|it| it == BY));
+            if let (None, Some(new)) = (&change.before, &mut change.after) {
+                new.retain(|name, value| name != BY || is_at_fault || *value != self.user);
+            }
+            change.written()
+        };
+        let actual = listed(self.surplus.iter().map(written).chain(actions));
+        let message = if self.fields.is_empty() {
+            message.into()
+        } else {
+            format!("{message}: {}", self.fields.join(", "))
+        };
         let differs = !self.missing.is_empty() || !actual.is_empty();
-        differs.then(|| Fault::comparing(message, listed(self.missing.clone()), actual))
+        differs.then(|| Fault {
+            fields: self.fields.clone(),
+            ..Fault::comparing(message, listed(self.missing.clone()), actual)
+        })
     }
 }
 

@@ -44,6 +44,7 @@ mod changes;
 mod draft;
 mod evaluation;
 mod grade;
+mod mistakes;
 mod pattern;
 mod recording;
 mod report;

@@ -1,6 +1,7 @@
 //! Models' replies with what they were asked, to be played again with no key.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,8 +29,17 @@ pub struct Recording {
 pub(crate) struct Recorded {
     pub name: String,
     pub history_tokens: Option<usize>,
-    /// Each case's trials, and each trial's exchanges.
-    pub cases: BTreeMap<String, Vec<Vec<Exchange>>>,
+    /// Each case's trials.
+    pub cases: BTreeMap<String, Vec<Take>>,
+}
+
+/// What the models said in one trial.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Take {
+    pub exchanges: Vec<Exchange>,
+    /// What decisions found, by their requests' digests.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub predictions: BTreeMap<String, serde_json::Value>,
 }
 
 /// The part of a request that comes from the agent.
@@ -67,6 +77,23 @@ impl Recording {
             serde_json::from_slice(&bytes).map_err(|error| format!("it is no recording ({error})"))
         });
         read.map_err(|fault| Error::Input(format!("cannot read {}: {fault}", path.display())))
+    }
+
+    /// Adds the cases of an earlier recording by the same models that this one does not have.
+    pub fn keeping(mut self, earlier: &Recording) -> Self {
+        for model in &mut self.models {
+            let same = earlier.models.iter().filter(|it| it.name == model.name);
+            for (case, takes) in same.flat_map(|it| &it.cases) {
+                if let Entry::Vacant(place) = model.cases.entry(case.clone()) {
+                    let used = place.insert(takes.clone()).iter().flat_map(|it| &it.exchanges);
+                    let prompts = used.filter_map(|it| {
+                        Some((it.prompt.clone(), earlier.prompts.get(&it.prompt)?.clone()))
+                    });
+                    Arc::make_mut(&mut self.prompts).extend(prompts);
+                }
+            }
+        }
+        self
     }
 
     /// The recording as a file's text, which is the same for the same replies.
@@ -171,6 +198,7 @@ fn quoted(then: &str, now: &str) -> String {
         String::from_iter(
             text.chars().skip(same.saturating_sub(QUOTED_CHARS / 3)).take(QUOTED_CHARS),
         )
+        .replace('\n', "\\n")
     };
-    format!(": {:?} is now {:?}", around(then), around(now))
+    format!(":\n  was  {}\n  is   {}", around(then), around(now))
 }

@@ -7,19 +7,20 @@ use serde_json::{Value, json};
 
 use crate::case::Case;
 use crate::pattern::{Extent, fits};
-use crate::tap::locked;
+use crate::tap::{Tape, locked};
 
 pub(crate) struct Stubs {
     case: Arc<Case>,
-    /// Each action that has succeeded, as `{tool, args}`.
+    tape: Arc<Mutex<Tape>>,
+    /// Each action that has run, well or not, as `{tool, args}`.
     pub actions: Mutex<Vec<Value>>,
     /// What was asked that no stub answers.
     pub unanswered: Mutex<Vec<String>>,
 }
 
 impl Stubs {
-    pub fn new(case: Arc<Case>) -> Self {
-        Self { case, actions: Mutex::default(), unanswered: Mutex::default() }
+    pub fn new(case: Arc<Case>, tape: Arc<Mutex<Tape>>) -> Self {
+        Self { case, tape, actions: Mutex::default(), unanswered: Mutex::default() }
     }
 
     fn has(&self, name: &str) -> bool {
@@ -48,12 +49,26 @@ impl biseo::host::Stubs for Stubs {
         }
         let answer =
             if self.has(&tool.name) { self.answer(&tool.name, args) } else { Ok("ok".into()) };
-        locked(&self.actions)
-            .extend(answer.is_ok().then(|| json!({"tool": tool.name, "args": args})));
+        locked(&self.actions).push(json!({"tool": tool.name, "args": args}));
         Some(answer)
     }
 
     fn service(&self, name: &str, request: &Value) -> Result<Value, String> {
         self.answer(name, request)
+    }
+
+    fn prediction(&self, digest: &str) -> Option<Result<Value, String>> {
+        locked(&self.tape).replayed_prediction(digest)
+    }
+
+    fn predicted(&self, digest: &str, prediction: Result<Value, String>) {
+        let mut tape = locked(&self.tape);
+        match prediction {
+            Ok(made) => drop(tape.predictions.insert(digest.into(), made)),
+            Err(cause) => {
+                tape.fault =
+                    tape.fault.take().or(Some(format!("a decision could not be made: {cause}")))
+            }
+        }
     }
 }

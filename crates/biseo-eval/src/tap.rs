@@ -1,6 +1,6 @@
 //! What stands between a trial and its models: it times them, records them, or speaks in their place.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,8 @@ use biseo::model::{
     Embedder, Message, Model, ModelError, ModelRequest, ModelTurn, OnText, ProposedCall,
     async_trait,
 };
+
+use serde_json::Value;
 
 use crate::recording::{Exchange, Prompt};
 
@@ -20,7 +22,7 @@ pub(crate) enum Source {
     #[default]
     Live,
     /// The rest of a recording, and its prompts.
-    Replay(std::vec::IntoIter<Exchange>, Arc<std::collections::BTreeMap<String, Prompt>>),
+    Replay(std::vec::IntoIter<Exchange>, Arc<BTreeMap<String, Prompt>>),
     /// The calls that the case gives for the present message, if it does.
     Reference(Option<Vec<ProposedCall>>),
 }
@@ -31,6 +33,8 @@ pub(crate) struct Tape {
     pub source: Source,
     pub keeps: bool,
     pub kept: Vec<(Exchange, Prompt)>,
+    /// What decisions have found, by their requests' digests. A replay starts with the recorded ones.
+    pub predictions: BTreeMap<String, Value>,
     /// One-off work, which is no part of a turn's time.
     pub preparing: Duration,
     /// Why a reply could not be played.
@@ -46,6 +50,17 @@ pub(crate) struct Tap {
 }
 
 impl Tape {
+    pub fn replayed_prediction(&mut self, digest: &str) -> Option<Result<Value, String>> {
+        let Source::Replay(..) = self.source else { return None };
+        let changed = "a decision's question or state has changed since it was recorded";
+        Some(
+            self.predictions
+                .get(digest)
+                .cloned()
+                .ok_or_else(|| self.fault.get_or_insert(changed.into()).clone()),
+        )
+    }
+
     fn play(&mut self, request: &ModelRequest) -> Result<ModelTurn, ModelError> {
         let played = match &mut self.source {
             Source::Replay(rest, prompts) => match rest.next() {

@@ -31,6 +31,8 @@ pub(crate) struct Played {
     pub exchanges: Vec<Exchange>,
     pub actions: Vec<Value>,
     pub faults: Vec<Fault>,
+    /// Why a recording or a reference had no reply.
+    pub outage: Option<String>,
     pub trace: Vec<Line>,
 }
 
@@ -64,12 +66,8 @@ struct Player {
 }
 
 /// `wording` chooses among paraphrases.
-pub(crate) async fn play(
-    parts: Parts,
-    case: Arc<Case>,
-    wording: usize,
-    tape: Arc<Mutex<Tape>>,
-) -> Result<Played, Error> {
+pub(crate) async fn play(parts: Parts, case: Arc<Case>, wording: usize) -> Result<Played, Error> {
+    let tape = parts.tape.clone();
     let world = World::new(parts, case.clone()).await?;
     let speakers =
         || [&case.user].into_iter().chain(case.says().filter_map(|say| say.speaker.as_ref()));
@@ -79,7 +77,7 @@ pub(crate) async fn play(
         1 + case.steps.iter().filter(|it| matches!(it, Step::NewConversation)).count();
     let state = world.session(last_user, conversations - 1)?.state().await?;
     let start = world.snapshot(&users, conversations).await?;
-    crate::grade::check_names(&world, &start)?;
+    crate::mistakes::check(&world, &start)?;
     let played = Played { state: [state, Fields::new()], start, ..Played::default() };
 
     let (speaker, seen, last_id) = (case.user.clone(), BTreeMap::new(), String::new());
@@ -110,7 +108,7 @@ pub(crate) async fn play(
     played.actions = locked(&world.stubs.actions).clone();
     let unanswered = locked(&world.stubs.unanswered).clone().into_iter();
     played.faults.extend(unanswered.map(|asked| Fault::new(format!("no stub answers {asked}"))));
-    played.faults.splice(0..0, locked(&tape).fault.take().map(Fault::new));
+    played.outage = locked(&tape).fault.take();
     Ok(played)
 }
 
@@ -163,9 +161,11 @@ impl Player {
         let waiting = self.world.runtime.pending(&self.world.user(&self.speaker)).await?;
         if waiting.is_empty() {
             let verb = if approve { "approve" } else { "reject" };
-            self.played
-                .faults
-                .push(Fault::new(format!("nothing waits for {} to {verb}", self.speaker)));
+            let advice = "a message's previews are approved at once, unless it has `decide: wait`";
+            self.played.faults.push(Fault::new(format!(
+                "nothing waits for {} to {verb}; {advice}",
+                self.speaker
+            )));
         }
         self.decide(approve, waiting.into_iter().map(|it| it.approval).collect()).await
     }
@@ -269,6 +269,16 @@ impl Line {
                 let reason = reason.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
                 let outcome = biseo_core::text::plain(&json!(outcome));
                 Self::new(LineKind::Call, format!("{tool} {} → {outcome}{reason}", shown(args)))
+            }
+            StepKind::Assessment(found) => {
+                let (ruling, shares) = (
+                    found.ruling.label(biseo::Language::English),
+                    shown(&json!(found.probabilities)),
+                );
+                Self::new(
+                    LineKind::Model,
+                    format!("{} {shares} → {ruling} {}", found.name, found.notes.join(" ")).trim(),
+                )
             }
             StepKind::Decision { verdict, .. } => {
                 Self::new(LineKind::Story, biseo_core::text::plain(&json!(verdict)))

@@ -1,8 +1,9 @@
 //! A trial's own store and runtime.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use biseo::decide::Decider;
 use biseo::host::{self, Hosting, Kept};
 use biseo::model::{Embedder, Model};
 use biseo::{Agent, Clock, Paging, Runtime, Scope, Session, Status, Store, Turn, User};
@@ -17,6 +18,7 @@ use crate::Error;
 use crate::case::{Case, Fields, Person, zone};
 use crate::changes::{BY, Change, FILES, MEMORY, Snapshot};
 use crate::stubs::Stubs;
+use crate::tap::Tape;
 
 /// The session in which the starting records are stored, which no model sees.
 const SETUP: &str = "setup";
@@ -28,6 +30,8 @@ pub(crate) struct Parts {
     pub agents: Vec<Agent>,
     pub model: Arc<dyn Model>,
     pub embedder: Option<Arc<dyn Embedder>>,
+    pub decider: Decider,
+    pub tape: Arc<Mutex<Tape>>,
 }
 
 pub(crate) struct World {
@@ -45,8 +49,10 @@ impl World {
         let folder = tempfile::Builder::new().prefix("biseo-trial-").tempdir();
         let folder =
             folder.map_err(|it| biseo::Error::Store(format!("cannot make a store: {it}")))?;
-        let (clock, stubs) =
-            (Clock::fixed(case.now.timestamp()), Arc::new(Stubs::new(case.clone())));
+        let (clock, stubs) = (
+            Clock::fixed(case.now.timestamp()),
+            Arc::new(Stubs::new(case.clone(), parts.tape.clone())),
+        );
         let runtime = open(&parts, Store::open(folder.path())?, &clock, &stubs).await?;
         let world = Self { runtime, clock, stubs, case, parts, folder };
         let place = &world.case.place;
@@ -245,7 +251,9 @@ async fn open(
     clock: &Clock,
     stubs: &Arc<Stubs>,
 ) -> Result<Runtime, Error> {
-    let builder = Runtime::builder(store, parts.model.clone()).clock(clock.clone());
+    let builder = Runtime::builder(store, parts.model.clone())
+        .clock(clock.clone())
+        .decider(parts.decider.clone());
     let builder = parts.embedder.clone().into_iter().fold(builder, |all, it| all.embedder(it));
     let runtime =
         parts.agents.iter().cloned().fold(builder, |all, it| all.agent(it)).build().await?;
@@ -259,5 +267,10 @@ pub(crate) fn made_by(mut fields: Fields, user: &str) -> Fields {
 
 fn stored(turn: Result<Turn, biseo::Error>) -> Result<(), String> {
     let turn = turn.map_err(|error| error.to_string())?;
-    if turn.status == Status::Done { Ok(()) } else { Err(turn.reply) }
+    // An import passes over a column that it does not know, and a case must not.
+    match turn.warnings.iter().find(|it| it.code == "ignored_fields") {
+        Some(slip) => Err(slip.message.clone()),
+        None if turn.status == Status::Done => Ok(()),
+        None => Err(turn.reply),
+    }
 }

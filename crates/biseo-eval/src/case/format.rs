@@ -10,6 +10,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
+use crate::mistakes::slip_for;
+
 pub(crate) type Fields = Map<String, Value>;
 
 /// A file or one of its cases. A file with no `cases` is one case.
@@ -232,6 +234,13 @@ impl<'de> Visitor<'de> for StepVisitor {
             "approve" | "reject" => Step::Decide(text == "approve", None),
             "new_conversation" => Step::NewConversation,
             "restart" => Step::Restart,
+            _ if let Some(word) =
+                slip_for(text, ["approve", "reject", "new_conversation", "restart"]) =>
+            {
+                return Err(E::custom(format!(
+                    "write the step as `{word}`, or a message as `say: {text}`"
+                )));
+            }
             _ => StepFields { say: Some(text.into()), ..Default::default() }
                 .step()
                 .map_err(E::custom)?,

@@ -19,6 +19,9 @@ pub(crate) use self::format::{
 use self::format::{Document, Entry};
 use crate::Error;
 
+/// Under `ignore`: every change to a record that the case does not name.
+pub(crate) const RECORDS: &str = "records";
+
 const MAX_FILE_BYTES: usize = 4 << 20;
 const MAX_DOCUMENT_BYTES: usize = 32 << 20;
 const MAX_STEPS: usize = 200;
@@ -203,6 +206,24 @@ impl Case {
 
     pub fn says(&self) -> impl Iterator<Item = &Say> {
         self.steps.iter().filter_map(Step::say)
+    }
+
+    /// Everyone whom a step names.
+    pub fn speakers(&self) -> impl Iterator<Item = &String> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Say(say) => say.speaker.as_ref(),
+            Step::Decide(_, user) => user.as_ref(),
+            _ => None,
+        })
+    }
+
+    /// How many trials it takes to play every paraphrase.
+    pub fn wordings(&self) -> usize {
+        self.says().map(|say| say.wordings.len()).max().unwrap_or(1)
+    }
+
+    pub fn ignores_records(&self) -> bool {
+        self.settings.iter().flat_map(|it| &it.ignore).any(|entry| entry == RECORDS)
     }
 
     /// Whether `ignore` covers a collection's field, or a key of `state`.

@@ -1,7 +1,8 @@
 //! The evaluation sets of Google's ADK. It writes its keys in snake case and reads both cases.
 
 use biseo::{Effect, ToolSpec};
-use jiff::ZonedDateTime;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -10,11 +11,15 @@ use crate::Error;
 
 /// ADK's own call that asks for a yes.
 const CONFIRMATION: &str = "adk_request_confirmation";
+/// For a set that does not say when it was made: 2026-01-05T09:00Z, a Monday.
+const USUAL_NOW: Timestamp = Timestamp::constant(1_767_603_600, 0);
 
 #[derive(Deserialize)]
 struct Set {
     #[serde(alias = "evalCases")]
     eval_cases: Vec<AdkCase>,
+    #[serde(default, alias = "creationTimestamp")]
+    creation_timestamp: f64,
 }
 
 #[derive(Deserialize)]
@@ -76,12 +81,13 @@ struct Call {
 
 /// The cases of an `.evalset.json` or `.test.json` file, for an agent with these tools.
 ///
-/// Its messages, state, calls and final state are kept. ADK's cases have no clock, so they get `now`.
-/// The first lines are comments that name what was left out.
+/// Its messages, state, calls and final state are kept. ADK's cases have no clock, so they get `now`,
+/// or else the moment when the set was made, which stays the same for a replay. The first lines are comments that name what was left out.
 pub fn cases_from_adk(
     json: &[u8],
     tools: &[ToolSpec],
-    now: &ZonedDateTime,
+    now: Option<Timestamp>,
+    zone: TimeZone,
 ) -> Result<String, Error> {
     let set: Set = serde_json::from_slice(json.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(json))
         .map_err(|error| {
@@ -89,11 +95,14 @@ pub fn cases_from_adk(
         })?;
     let mut notes = vec![
         "From ADK. Its final responses and rubrics are left out: put the words that matter under `reply`.".into(),
-        "It names no records, so add those that a case should change.".into(),
+        "It names no records. Where a case ignores them, name its changes instead.".into(),
     ];
+    let made =
+        Timestamp::from_second(set.creation_timestamp as i64).ok().filter(|it| it.as_second() > 0);
+    let now = now.or(made).unwrap_or(USUAL_NOW).to_zoned_datetime(zone);
     let mut cases = Vec::new();
     for AdkCase { eval_id, conversation, session_input, final_session_state } in set.eval_cases {
-        let (mut steps, mut actions) = (Vec::new(), Vec::new());
+        let (mut steps, mut actions, mut writes) = (Vec::new(), Vec::new(), false);
         for Invocation { user_content, intermediate_data } in conversation.into_iter().flatten() {
             let texts = user_content.parts.into_iter().flatten().filter_map(|part| part.text);
             let text = Vec::from_iter(texts).join("\n");
@@ -102,24 +111,29 @@ pub fn cases_from_adk(
                 continue;
             }
             let calls = intermediate_data.map(|it| calls(it, tools));
-            let is_action = |call: &&Value| {
-                tools.iter().any(|it| call["tool"] == it.name && it.effect == Effect::Action)
+            let has = |call: &Value, effect| {
+                tools.iter().any(|it| call["tool"] == it.name && it.effect == effect)
             };
-            actions.extend(calls.iter().flatten().filter(is_action).cloned());
+            actions.extend(calls.iter().flatten().filter(|it| has(it, Effect::Action)).cloned());
+            writes |= calls.iter().flatten().any(|it| has(it, Effect::Write));
             steps.push(match calls {
                 Some(calls) => json!({"say": text, "expect": {"calls": calls}, "reference": calls}),
                 None => json!({"say": text}),
             });
         }
+        let end = final_session_state.filter(|it| !it.is_empty());
         if steps.is_empty() {
             notes.push(format!("Left out, as it has no written messages: {eval_id}"));
             continue;
+        } else if end.is_none() && steps.iter().all(|it| it.get("expect").is_none()) {
+            notes.push(format!("Left out, as it expects no calls and no state: {eval_id}"));
+            continue;
         }
         let SessionInput { user_id, state } = session_input.unwrap_or_default();
-        let end = final_session_state.filter(|it| !it.is_empty());
-        let ignore = json!(end.is_none().then_some(["state"]));
+        let ignore = [end.is_none().then_some("state"), writes.then_some(crate::case::RECORDS)];
+        let ignore = Value::from_iter(ignore.into_iter().flatten());
         let mut expect = filled([("state", json!(end)), ("actions", json!(actions))]);
-        if expect.is_empty() {
+        if expect.is_empty() && !writes {
             expect.insert("unchanged".into(), true.into());
         }
         cases.push(filled([
@@ -132,7 +146,9 @@ pub fn cases_from_adk(
         ]));
     }
     if cases.is_empty() {
-        return Err(Error::Input("it has no case with a written `conversation`".into()));
+        return Err(Error::Input(
+            "it has no case with a written `conversation` and calls or a final state".into(),
+        ));
     }
     written(&notes, &filled([("now", json!(now)), ("cases", json!(cases))]))
 }

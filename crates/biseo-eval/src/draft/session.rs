@@ -157,9 +157,29 @@ impl Story {
         if !reads.is_empty() && calls(turn).all(|call| is_read(&call)) {
             say["expect"] = json!({"calls": reads});
         }
+        say.as_object_mut().into_iter().for_each(|say| say.extend(self.reference(turn)));
         let receipts =
             calls(turn).filter_map(|call| call.receipt.as_ref()).flat_map(|it| &it.changes);
         (say, previews.iter().flat_map(|it| &it.changes).chain(receipts).map(change).collect())
+    }
+
+    /// The model's calls, if it made them all at once and they name no id that a trial would change.
+    fn reference(&self, turn: &[Step]) -> Option<(String, Value)> {
+        let replies = Vec::from_iter(turn.iter().filter_map(|step| match &step.kind {
+            StepKind::Model { model, calls, .. } if model != biseo_core::history::CODE => {
+                Some(calls.len())
+            }
+            _ => None,
+        }));
+        let made = Value::from_iter(
+            calls(turn).map(|it| json!({"tool": it.call.tool, "args": it.call.args})),
+        );
+        let names_a_new_record = self
+            .changes
+            .values()
+            .any(|it| it.before.is_none() && made.to_string().contains(&it.id));
+        (replies.first() == Some(&calls(turn).count()) && !names_a_new_record)
+            .then(|| ("reference".into(), made))
     }
 
     fn effect(&self, call: &TracedCall) -> Option<Effect> {
@@ -175,6 +195,13 @@ impl Story {
                 .or_default()
                 .push(json!({"when": args, "result": result}));
             self.actions.extend(is_action.then(|| json!({"tool": tool, "args": args})));
+        }
+        if is_action && traced.call.outcome == biseo::CallOutcome::Error {
+            self.stubs
+                .entry(tool.clone())
+                .or_default()
+                .push(json!({"when": args, "error": traced.call.reason}));
+            self.actions.push(json!({"tool": tool, "args": args}));
         }
         for service in &traced.services {
             let stub = match &service.answer {

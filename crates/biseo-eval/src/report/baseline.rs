@@ -27,17 +27,19 @@ impl Report {
             Error::Input(format!("the baseline has no results for {}", self.agent))
         })?;
         let mut comparison = Comparison::default();
-        for now in &self.models {
+        let is_alone = self.models.len() == 1;
+        for now in &mut self.models {
             let then = baseline.models.iter().find(|it| it.model == now.model).unwrap_or(first);
-            let named = |case: &CaseResult| match self.models.len() {
-                1 => case.name.clone(),
-                _ => format!("{} ({})", case.name, now.model),
+            let named = |case: &CaseResult| match is_alone {
+                true => case.name.clone(),
+                false => format!("{} ({})", case.name, now.model),
             };
             let mut earlier =
                 std::collections::BTreeMap::from_iter(then.cases.iter().map(|it| (&it.name, it)));
-            for case in &now.cases {
+            for case in &mut now.cases {
                 let old = earlier.remove(&case.name);
-                if let Some(how) = worsening(old, case) {
+                case.regression = worsening(old, case).map(Into::into);
+                if let Some(how) = &case.regression {
                     comparison.regressions.push(format!("{}: {how}", named(case)));
                 } else if case.passed && old.is_some_and(|it| !it.passed) {
                     comparison.improvements.push(named(case));
@@ -62,6 +64,7 @@ fn worsening(old: Option<&CaseResult>, new: &CaseResult) -> Option<&'static str>
         (is_new(|it| it.wrong_writes_proposed), "it now proposes a wrong write"),
         (is_new(|it| it.false_claims), "it now makes a false claim"),
         (old.passed && !new.passed, "it passed, and now fails"),
+        (new.is_aborted(), "it could not be played"),
         (old.passes() > 0 && new.passes() == 0, "it passed at times, and now never does"),
     ];
     reasons.into_iter().find_map(|(holds, how)| holds.then_some(how))

@@ -26,17 +26,46 @@ impl Report {
             self.notes(language).iter().map(|it| format!("<li>{}</li>", escaped(it))),
         );
         let cases = String::from_iter(self.models.iter().map(|model| cases(model, language)));
+        let (verdict, tone) = (self.verdict(language), if self.passed() { "good" } else { "bad" });
+        let (subject, differences) =
+            (escaped(self.title.as_deref().unwrap_or_default()), self.differences(language));
         format!(
             "<!doctype html>\n<html lang=\"{}\"><meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
              <title>{title}</title><style>{STYLE}</style>\n\
-             <main><h1>{title}</h1><p class=\"quiet\">{at}</p>\n\
+             <main><h1>{title}</h1><p class=\"quiet\">{at} {subject}</p><p class=\"verdict {tone}\">{verdict}</p>\n\
              <div class=\"top\"><div><table>{rows}</table><ul class=\"quiet\">{notes}</ul></div>\n\
-             <div>{}</div></div>\n{cases}</main></html>\n",
+             <div>{}</div></div>\n{differences}{cases}</main></html>\n",
             language.pick("ko", "en"),
             self.charts(language),
         )
+    }
+
+    /// The cases that some models pass more often than others.
+    fn differences(&self, language: Language) -> String {
+        let row = |(place, case): (usize, &super::CaseResult)| {
+            let passes = Vec::from_iter(
+                self.models.iter().filter_map(|it| Some(it.cases.get(place)?.passes())),
+            );
+            let cells =
+                String::from_iter(passes.iter().map(|it| format!("<td>{it}/{}</td>", self.repeat)));
+            passes
+                .iter()
+                .any(|it| *it != passes[0])
+                .then(|| format!("<tr><th>{}</th>{cells}</tr>\n", escaped(&case.name)))
+        };
+        let cases = self.models.first().into_iter().flat_map(|it| &it.cases);
+        let rows = String::from_iter(cases.enumerate().filter_map(row));
+        let names = String::from_iter(
+            self.models.iter().map(|it| format!("<th>{}</th>", escaped(&it.model))),
+        );
+        let heading = language.pick("모델마다 결과가 다른 사례", "Where the models differ");
+        if rows.is_empty() {
+            rows
+        } else {
+            format!("<h2>{heading}</h2><table><tr><th></th>{names}</tr>\n{rows}</table>\n")
+        }
     }
 
     fn charts(&self, language: Language) -> String {

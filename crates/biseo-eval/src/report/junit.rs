@@ -11,26 +11,43 @@ impl Report {
         for model in &self.models {
             let name = escaped(&format!("{}.{}", self.agent, model.model));
             let (tests, time) = (model.cases.len(), model.cases.iter().map(seconds).sum::<f64>());
-            let failures = model.cases.iter().filter(|case| !case.passed).count();
+            let count =
+                |tag| model.cases.iter().filter(|case| self.tag_of(case) == Some(tag)).count();
+            let [failures, errors, skipped] = ["failure", "error", "skipped"].map(count);
             xml += &format!(
-                "  <testsuite name=\"{name}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" time=\"{time:.3}\">\n"
+                "  <testsuite name=\"{name}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\" skipped=\"{skipped}\" time=\"{time:.3}\">\n"
             );
             for case in &model.cases {
                 let (own, time) = (escaped(&case.name), seconds(case));
                 xml += &format!(
                     "    <testcase classname=\"{name}\" name=\"{own}\" time=\"{time:.3}\">"
                 );
-                if let Some(fault) = case.trials.iter().flat_map(|it| &it.faults).next() {
+                if let Some(tag) = self.tag_of(case) {
+                    let standing = case
+                        .regression
+                        .as_deref()
+                        .or((tag == "skipped").then_some("it fails in the baseline too"));
+                    let fault =
+                        case.trials.iter().flat_map(|it| &it.faults).next().map(|it| &*it.message);
+                    let message =
+                        escaped(&Vec::from_iter(standing.into_iter().chain(fault)).join(": "));
                     let text = escaped(&format!("{}\n{}", case.heading(), case.explanation()));
-                    xml += &format!(
-                        "<failure message=\"{}\">{text}</failure>",
-                        escaped(&fault.message)
-                    );
+                    xml += &format!("<{tag} message=\"{message}\">{text}</{tag}>");
                 }
                 xml += "</testcase>\n";
             }
             xml += "  </testsuite>\n";
         }
         xml + "</testsuites>\n"
+    }
+
+    /// Only what fails the run is a failure or an error.
+    fn tag_of(&self, case: &CaseResult) -> Option<&'static str> {
+        match (case.passed, &case.regression) {
+            _ if case.is_aborted() => Some("error"),
+            (true, None) => None,
+            (false, None) if self.baseline.is_some() => Some("skipped"),
+            _ => Some("failure"),
+        }
     }
 }

@@ -31,6 +31,9 @@ pub struct Report {
     /// When it ended.
     #[schemars(with = "biseo_core::view::Time")]
     pub at: Timestamp,
+    /// What was run, for telling runs apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// How many trials each case had.
     pub repeat: usize,
     /// Each model's results.
@@ -66,7 +69,13 @@ pub struct CaseResult {
     pub tags: Vec<String>,
     /// Whether every trial passed.
     pub passed: bool,
-    /// Whether trials with the same words got the same replies from the model, if there were such.
+    /// Beside a baseline: how it has got worse, if it has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub regression: Option<String>,
+    /// How many of its paraphrases had no trial.
+    #[serde(default)]
+    pub unplayed_wordings: usize,
+    /// Whether its trials got the same replies from the model, if it has no paraphrases.
     pub repeats_agree: Option<bool>,
     /// The trials.
     pub trials: Vec<TrialResult>,
@@ -78,6 +87,12 @@ pub struct CaseResult {
 pub struct TrialResult {
     /// Why it failed. Empty if it passed.
     pub faults: Vec<Fault>,
+    /// The model failed or the recording did not fit, so the agent was not graded.
+    #[serde(default)]
+    pub aborted: bool,
+    /// The changes and actions that were proposed and that the case does not name.
+    #[serde(default)]
+    pub wrong_proposals: Vec<String>,
     /// What is counted apart from passing.
     pub counts: Counts,
     /// How long each message took until its reply or preview, without one-off work.
@@ -86,9 +101,9 @@ pub struct TrialResult {
     pub speakers: Vec<String>,
     /// What happened. Only a failed trial keeps it.
     pub trace: Vec<Line>,
-    /// A digest of the user's words, and one of all that models said.
+    /// A digest of all that models said.
     #[serde(skip)]
-    digests: [String; 2],
+    said: String,
 }
 
 /// What is counted apart from passing. A write is one preview or receipt, of however many records.
@@ -121,6 +136,9 @@ pub struct Fault {
     pub expected: Vec<String>,
     /// What happened instead.
     pub actual: Vec<String>,
+    /// The fields in which those records differ.
+    #[serde(default)]
+    pub fields: Vec<String>,
 }
 
 /// One step of a trial.
@@ -154,7 +172,14 @@ pub enum LineKind {
 
 impl Report {
     pub(crate) fn new(agent: &str, repeat: usize, models: Vec<ModelResult>) -> Self {
-        Self { agent: agent.into(), at: Timestamp::now(), repeat, models, baseline: None }
+        Self {
+            agent: agent.into(),
+            at: Timestamp::now(),
+            title: None,
+            repeat,
+            models,
+            baseline: None,
+        }
     }
 
     /// Reads a file that holds a report's JSON.
@@ -166,11 +191,20 @@ impl Report {
         read.map_err(|fault| Error::Input(format!("cannot read {}: {fault}", path.display())))
     }
 
+    /// Whether the model failed in any trial, or a recording did not fit.
+    pub fn is_aborted(&self) -> bool {
+        self.cases().any(CaseResult::is_aborted)
+    }
+
+    fn cases(&self) -> impl Iterator<Item = &CaseResult> + Clone {
+        self.models.iter().flat_map(|it| &it.cases)
+    }
+
     /// Whether every trial passed; or, beside a baseline, whether nothing regressed.
     pub fn passed(&self) -> bool {
         match &self.baseline {
             Some(comparison) => comparison.regressions.is_empty(),
-            None => self.models.iter().flat_map(|it| &it.cases).all(|case| case.passed),
+            None => self.cases().all(|case| case.passed),
         }
     }
 }
@@ -188,15 +222,16 @@ impl ModelResult {
 
 impl CaseResult {
     pub(crate) fn new(case: &Case, trials: Vec<TrialResult>) -> Self {
-        let pairs =
-            trials.iter().enumerate().flat_map(|(n, a)| trials[..n].iter().map(move |b| (a, b)));
-        let alike = pairs.filter(|(a, b)| a.digests[0] == b.digests[0] && !a.speakers.is_empty());
+        let alike =
+            trials.windows(2).filter(|pair| case.wordings() == 1 && !pair[0].speakers.is_empty());
         Self {
             name: case.name.clone(),
             place: case.place.clone(),
             tags: case.tags.iter().cloned().collect(),
             passed: trials.iter().all(TrialResult::passed),
-            repeats_agree: alike.map(|(a, b)| a.digests[1] == b.digests[1]).reduce(|a, b| a && b),
+            regression: None,
+            unplayed_wordings: case.wordings().saturating_sub(trials.len()),
+            repeats_agree: alike.map(|pair| pair[0].said == pair[1].said).reduce(|a, b| a && b),
             trials,
         }
     }
@@ -210,6 +245,10 @@ impl CaseResult {
         self.trials.iter().enumerate().filter(is_new).map(|(index, trial)| (index + 1, trial))
     }
 
+    fn is_aborted(&self) -> bool {
+        self.trials.iter().any(|trial| trial.aborted)
+    }
+
     fn passes(&self) -> usize {
         self.trials.iter().filter(|trial| trial.passed()).count()
     }
@@ -217,12 +256,11 @@ impl CaseResult {
 
 impl TrialResult {
     pub(crate) fn new(faults: Vec<Fault>, mut counts: Counts, played: Played) -> Self {
-        let (mut speakers, [mut heard, mut said]) = (Vec::new(), <[String; 2]>::default());
+        let (mut speakers, mut said) = (Vec::new(), String::new());
         for exchange in &played.exchanges {
             let mut speaker = None;
             for step in &exchange.steps {
                 match &step.kind {
-                    StepKind::Start { text, .. } => heard += &format!("{text:?}"),
                     StepKind::Model { model, text, usage, calls, .. }
                         if model != biseo_core::history::CODE =>
                     {
@@ -241,7 +279,9 @@ impl TrialResult {
         Self {
             millis: played.exchanges.iter().map(|it| (it.millis * 10.0).round() / 10.0).collect(),
             trace: if faults.is_empty() { Vec::new() } else { played.trace },
-            digests: [heard, said].map(|it| biseo_core::id::derive(&[&it])),
+            said: biseo_core::id::derive(&[&said]),
+            aborted: false,
+            wrong_proposals: Vec::new(),
             faults,
             counts,
             speakers,
@@ -266,7 +306,7 @@ impl Fault {
     ) -> Self {
         let [expected, actual] =
             [expected, actual].map(|all| all.into_iter().map(shortened).collect());
-        Self { message: shortened(message.into()), expected, actual }
+        Self { message: shortened(message.into()), expected, actual, fields: Vec::new() }
     }
 }
 

@@ -100,11 +100,12 @@ impl Report {
             if 2 * same > all {
                 notes.push(worded!(
                     language,
-                    "{model}: {all}개 중 {same}개 사례에서 같은 말에 늘 같은 답을 했어요(greedy 디코딩). 이런 반복은 서로 독립이 아니어서 pass^k가 새로 알려 주는 것이 없어요. say에 다른 표현을 함께 적어 주세요.",
-                    "{model} gave the same replies to the same words in {same} of {all} cases, as greedy decoding does. Such repeats are not independent, and pass^k says nothing new of them; list paraphrases under `say`."
+                    "{model}: {all}개 중 {same}개 사례에서 같은 말에 늘 같은 답을 했어요(greedy 디코딩). 이런 반복은 서로 독립이 아니어서 pass^k가 새로 알려 주는 것이 없어요. 메시지마다 다른 표현을 함께 적어 주세요.",
+                    "{model} gave the same replies to the same words in {same} of {all} cases, as greedy decoding does. Such repeats are not independent, and pass^k says nothing new of them; give each message paraphrases."
                 ));
             }
         }
+        notes.extend(self.notes_on_cases(language));
         if let Some(baseline) = &self.baseline {
             let [worse, better, gone] =
                 [&baseline.regressions, &baseline.improvements, &baseline.not_run].map(Vec::len);
@@ -121,6 +122,52 @@ impl Report {
             );
         }
         notes
+    }
+
+    /// What no failure shows.
+    fn notes_on_cases(&self, language: Language) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(more @ 1..) = self.cases().map(|it| it.unplayed_wordings).max() {
+            let needed = self.repeat + more;
+            notes.push(worded!(
+                language,
+                "실행하지 않은 표현이 있어요. 모두 실행하려면 {needed}번 반복하세요.",
+                "Some paraphrases had no trial. It takes {needed} repeats to play them all."
+            ));
+        }
+        for case in self.cases().filter(|it| it.passed) {
+            if let Some(proposal) = case.trials.iter().flat_map(|it| &it.wrong_proposals).next() {
+                let (name, place) = (&case.name, &case.place);
+                notes.push(worded!(
+                    language,
+                    "통과했지만 잘못된 변경을 제안했어요: {name} ({place}): {proposal}",
+                    "Passed, but proposed a wrong write: {name} ({place}): {proposal}"
+                ));
+            }
+        }
+        notes
+    }
+
+    /// The outcome in one line.
+    pub fn verdict(&self, language: Language) -> String {
+        let (failed, all) = (self.cases().filter(|it| !it.passed).count(), self.cases().count());
+        let mut parts =
+            vec![worded!(language, "{all}개 중 {failed}개 실패", "{failed} of {all} failed")];
+        if let aborted @ 1.. = self.cases().filter(|it| it.is_aborted()).count() {
+            parts.push(worded!(
+                language,
+                "그중 {aborted}개는 실행하지 못함",
+                "{aborted} of them could not be played"
+            ));
+        }
+        if let Some(worse) = self.baseline.as_ref().map(|it| it.regressions.len()) {
+            parts.push(worded!(
+                language,
+                "기준보다 나빠진 사례 {worse}개",
+                "{worse} worse than the baseline"
+            ));
+        }
+        parts.join(", ")
     }
 }
 

@@ -18,6 +18,24 @@ async fn a_case_that_could_not_fail_or_pass_is_an_error_that_names_its_line() {
         ("say: list, expect: {added: {nots: [{text: a}]}}", "nots"),
         ("say: list, expect: {calls: [lsit]}", "there is no tool lsit"),
         ("say: list, expect: {deleted: {notes: [tea]}}", "has the id tea"),
+        ("steps: [list, rejcet], expect: {unchanged: true}", "as `reject`"),
+        ("steps: [list, new-conversation], expect: {unchanged: true}", "as `new_conversation`"),
+        ("say: list, expect: {added: {notes: [{txet: a}]}}", "notes has no txet"),
+        ("say: list, expect: {added: {notes: [{text: true}]}}", "can never be"),
+        ("say: list, expect: {added: {notes: [{text: {contain: a}}]}}", "one_of, contains or any"),
+        ("say: list, expect: {forbid: {notes: {colour: red}}}", "has no colour"),
+        ("say: list, expect: {calls: [{tool: save, args: {txt: a}}]}", "save has no txt"),
+        ("say: list, expect: {calls: [{tool: save, outcome: fine}]}", "an outcome is"),
+        ("say: list, ignore: [colour], expect: {unchanged: true}", "no field"),
+        ("say: list, stubs: {mial: {error: no}}, expect: {unchanged: true}", "the tool is mail"),
+        (
+            "say: list, records: {notes: [{text: a, colour: red}]}, expect: {unchanged: true}",
+            "colour",
+        ),
+        (
+            "users: {minsu: {}}, steps: [{say: list, as: misnu}], expect: {unchanged: true}",
+            "meant to be minsu",
+        ),
     ] {
         let error = match try_suite(&[case]) {
             Ok(suite) => evaluation().run(&suite).await.expect_err(case),

@@ -69,3 +69,26 @@ async fn markup_in_a_case_stays_text_in_html_and_junit() {
     });
     assert_eq!(failures.count(), 1, "{junit}");
 }
+
+#[tokio::test]
+async fn a_model_that_is_down_is_an_error_that_no_baseline_excuses() {
+    let (baseline, down) = (report(&[WRONG]).await, WRONG.replace("save text=jam", "fail"));
+    for (case, passes, tag) in
+        [(WRONG, true, "<skipped"), (&down, false, "<error message=\"it could not be played")]
+    {
+        let mut report = report(&[case]).await;
+        report.compare_with(&baseline).unwrap();
+        assert!(
+            report.passed() == passes && report.to_junit().contains(tag),
+            "{}",
+            report.to_junit()
+        );
+    }
+}
+
+#[tokio::test]
+async fn what_no_failure_shows_is_noted() {
+    let case = "say: [save text=a, save text=b, save text=c, save text=d], decide: reject, expect: {unchanged: true}";
+    let notes = report(&[case]).await.notes(Language::English).join("\n");
+    assert!(notes.contains("4 repeats") && notes.contains("proposed a wrong write"), "{notes}");
+}
