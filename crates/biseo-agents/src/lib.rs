@@ -2,6 +2,7 @@
 
 mod company;
 pub mod leave;
+pub mod mail;
 pub mod schedule;
 pub mod weather;
 mod words;
@@ -21,11 +22,12 @@ pub fn cases(agent: &str) -> &'static [(&'static str, &'static str)] {
         "schedule" => case_files!("schedule"),
         "leave" => case_files!("leave"),
         "weather" => case_files!("weather"),
+        "mail" => case_files!("mail": "tuning.yaml"),
         _ => &[],
     }
 }
 
 /// Every shipped agent.
 pub fn all() -> Vec<biseo::Agent> {
-    vec![schedule::agent(), leave::agent(), weather::agent()]
+    vec![schedule::agent(), leave::agent(), weather::agent(), mail::agent()]
 }

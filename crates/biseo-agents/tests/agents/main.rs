@@ -4,6 +4,7 @@ mod calendar_files;
 mod leave_balance;
 mod leave_decisions;
 mod leave_requests;
+mod mail;
 mod meetings;
 mod office;
 mod open_meteo;
