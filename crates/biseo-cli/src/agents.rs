@@ -33,6 +33,7 @@ pub struct Loaded {
     /// Where its files are. A shipped agent has none.
     pub folders: Vec<PathBuf>,
     notices: Vec<String>,
+    pub lack_of_examples: Option<String>,
 }
 
 impl Loader {
@@ -51,7 +52,7 @@ impl Loader {
             Some(file) => biseo::host::added_examples::load(agent, &file)?,
             None => agent,
         };
-        Ok(Loaded { agent, word, folders: Vec::new(), notices: Vec::new() })
+        Ok(Loaded { agent, word, folders: Vec::new(), notices: Vec::new(), lack_of_examples: None })
     }
 
     /// The model of agents that name none.
@@ -81,9 +82,9 @@ impl Loader {
         if self.chosen.is_none() {
             folders = folders.models(|spec| Ok(self.shared(&spec.parse()?)));
         }
-        let biseo::LoadedFolder { agent, mut notices, folders, .. } = folders.load(folder).await?;
-        notices.extend(self.lack_of_examples(&agent));
-        Ok(Loaded { agent, word: word.into(), folders, notices })
+        let biseo::LoadedFolder { agent, notices, folders, .. } = folders.load(folder).await?;
+        let lack_of_examples = self.lack_of_examples(&agent);
+        Ok(Loaded { agent, word: word.into(), folders, notices, lack_of_examples })
     }
 
     /// Several agents. A folder of agents' folders stands for all of them, as it does for ADK, and
@@ -133,7 +134,7 @@ impl Loader {
 
 impl Loaded {
     pub fn show_notices(&self) {
-        for notice in &self.notices {
+        for notice in self.notices.iter().chain(&self.lack_of_examples) {
             terminal::note(&format!("{} {}", paint(CAUTION, "note:"), text::lines(notice)));
         }
     }

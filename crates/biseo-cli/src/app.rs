@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
+use biseo::decide::{Decider, Laya};
 use biseo::model::{Embedder, Hub, Matcher, Model};
 use biseo::{Agent, Clock, Language, Runtime, Session, Store, User};
 use biseo_server::{Settings, UserInfo, Users};
@@ -11,7 +12,7 @@ use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 
 use crate::agents::{Loaded, Loader};
-use crate::args::{self, Options, RecordScope, SessionChoice};
+use crate::args::{self, Engine, Options, RecordScope, SessionChoice};
 use crate::models::ModelSpec;
 use crate::terminal::Activity;
 
@@ -52,6 +53,11 @@ impl App {
             fill_in(&mut options, settings)
                 .map_err(|fault| WrongUsage(format!("{}: {fault}", file.display())))?;
         }
+        if options.engine == Some(Engine::Chat) && options.checkpoint.is_some() {
+            bail!(WrongUsage(
+                "--checkpoint is for the engine laya; leave out one of the two".into()
+            ));
+        }
         let language = options.lang.unwrap_or_else(system_language);
         let activity = Arc::new(Activity::new(language));
         let hub = Hub::from_env().with_progress(activity.clone());
@@ -72,8 +78,9 @@ impl App {
     }
 
     /// Loads what the command's AGENT names, and gives the agent's name.
-    pub async fn load_agent(&mut self, word: &str) -> Result<String> {
-        let loaded = self.loader.load(word).await?;
+    pub async fn load_agent(&mut self, word: &str, asks_a_model: bool) -> Result<String> {
+        let mut loaded = self.loader.load(word).await?;
+        loaded.lack_of_examples.take_if(|_| !asks_a_model);
         loaded.show_notices();
         Ok(self.named.insert(loaded).agent.name().into())
     }
@@ -151,6 +158,16 @@ impl App {
     }
 
     pub async fn runtime_with(&self, agents: Vec<Agent>, model: Arc<dyn Model>) -> Result<Runtime> {
+        self.runtime_on(self.hub(), agents, model).await
+    }
+
+    /// The same, with the hub that Laya's checkpoints come from.
+    pub async fn runtime_on(
+        &self,
+        hub: Hub,
+        agents: Vec<Agent>,
+        model: Arc<dyn Model>,
+    ) -> Result<Runtime> {
         let store = self.store()?;
         if let Some(account) = Users::new(store.clone()).find(self.user().name()).await? {
             self.account.get_or_init(|| account);
@@ -158,6 +175,7 @@ impl App {
         let embedder = self.embedder(&model);
         let builder = Runtime::builder(store, model)
             .embedder(embedder)
+            .decider(self.decider(hub))
             .clock(self.clock())
             .read_only(self.options.read_only)
             .records_per_session(self.options.record_scope == RecordScope::Session);
@@ -181,7 +199,17 @@ impl App {
         model.embedder().unwrap_or_else(|| Arc::new(Matcher::new(self.hub().giving_way())))
     }
 
-    fn hub(&self) -> Hub {
+    /// It has no chat model yet, since that is each agent's own.
+    pub fn decider(&self, hub: Hub) -> Decider {
+        let laya = match (self.options.engine, &self.options.checkpoint) {
+            (Some(Engine::Chat), _) => return Decider::default(),
+            (_, Some(named)) => Laya::at(hub, named),
+            (_, None) => Laya::published(hub),
+        };
+        Decider::laya(if self.options.quantised { laya.quantised() } else { laya })
+    }
+
+    pub fn hub(&self) -> Hub {
         Hub::from_env().with_progress(self.activity.clone())
     }
 
@@ -277,6 +305,11 @@ fn fill_in(options: &mut Options, file: Settings) -> Result<(), String> {
     }
     options.data = options.data.take().or(file.data);
     or_parsed(&mut options.model, ("model", file.model), str::parse)?;
+    options.checkpoint = options.checkpoint.take().or(file.checkpoint);
+    options.quantised |= file.quantised;
+    or_parsed(&mut options.engine, ("engine", file.engine), |it| {
+        clap::ValueEnum::from_str(it, true)
+    })?;
     or_parsed(&mut options.tz, ("tz", file.tz), args::zone)?;
     or_parsed(&mut options.lang, ("lang", file.lang), args::language)
 }

@@ -9,8 +9,10 @@ use jiff::fmt::temporal::{DateTimeParser, Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone};
 
 use crate::commands::artifacts::Artifacts;
+use crate::commands::decide::Decide;
 use crate::commands::documents::Documents;
 use crate::commands::eval::{Case, Eval};
+use crate::commands::mail::Mail;
 use crate::commands::mcp::Mcp;
 use crate::commands::memory::Memory;
 use crate::commands::session::WholeSession;
@@ -41,6 +43,21 @@ pub struct Options {
     /// gemini, ollama or openai-chat. matcher+SPEC asks the matcher first
     #[arg(long, global = true, env = "BISEO_MODEL", value_name = "SPEC")]
     pub model: Option<ModelSpec>,
+    /// What makes decisions: laya (default) or chat, which is the model
+    #[arg(
+        long,
+        global = true,
+        env = "BISEO_ENGINE",
+        value_name = "laya|chat",
+        hide_possible_values = true
+    )]
+    pub engine: Option<Engine>,
+    /// A Laya checkpoint, instead of the published ones
+    #[arg(long, global = true, env = "BISEO_CHECKPOINT", value_name = "REPO_OR_DIR")]
+    pub checkpoint: Option<String>,
+    /// Run Laya in 8-bit integers, which is faster and moves its probabilities a little
+    #[arg(long, global = true, env = "BISEO_QUANTISED", alias = "quantized", value_parser = clap::builder::FalseyValueParser::new())]
+    pub quantised: bool,
     /// Who is asking [default: your login name]
     #[arg(long, global = true, env = "BISEO_USER", value_name = "NAME")]
     pub user: Option<String>,
@@ -173,6 +190,11 @@ pub enum Command {
     /// List, upload, download or delete a session's files
     #[command(subcommand)]
     Artifacts(Artifacts),
+    /// Answer typed questions about states, a JSON line for each
+    Decide(Decide),
+    /// Clean a mail, or file a mailbox as tickets
+    #[command(subcommand)]
+    Mail(Mail),
     /// Read a Korean or English date phrase
     When {
         /// The phrase, such as "담주 화욜 세시반"
@@ -226,10 +248,18 @@ impl Command {
             | Self::Approve { .. }
             | Self::Reject { .. }
             | Self::Undo { .. }
+            | Self::Decide(_)
+            | Self::Mail(_)
             | Self::When { .. }
             | Self::Extract { .. } => None,
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Engine {
+    Laya,
+    Chat,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -39,8 +39,9 @@ fn run(mut command: Command, options: Options) -> anyhow::Result<ExitCode> {
     let mut app = App::new(options)?;
     let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     let outcome = tokio.block_on(async {
+        let asks_a_model = !matches!(&command, Command::Eval(eval) if !eval.asks_a_model());
         if let Some(agent) = command.agent_mut() {
-            *agent = app.load_agent(agent).await?;
+            *agent = app.load_agent(agent, asks_a_model).await?;
         }
         commands::run(&app, command).await
     });

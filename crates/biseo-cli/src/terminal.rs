@@ -97,7 +97,7 @@ impl Activity {
         bar.set_message(streamed.clone());
     }
 
-    /// Shows how many trials have ended. With all of them, the bar goes.
+    /// Shows how many trials or mails are done. With all of them, the bar goes.
     pub fn count(&self, done: usize, all: usize) {
         let mut shown = self.shown();
         if done == all {
@@ -108,6 +108,11 @@ impl Activity {
             shown.replace(ProgressBar::new(all as u64), "{wide_bar:.cyan} {pos}/{len} {eta}");
         }
         shown.bar.iter().for_each(|bar| bar.set_position(done as u64));
+    }
+
+    /// Lets `work` print without the bar in its way.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.shown().aside(work)
     }
 
     fn shown(&self) -> MutexGuard<'_, Shown> {
@@ -172,7 +177,7 @@ impl Progress for Activity {
     }
 
     fn notice(&self, message: &str) {
-        self.shown().aside(|| note(&paint(DIM, &text::lines(message))));
+        self.aside(|| note(&paint(DIM, &text::lines(message))));
     }
 
     fn confirm_download(&self, repo: &str, bytes: u64) -> bool {

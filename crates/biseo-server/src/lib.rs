@@ -10,6 +10,7 @@ mod adk;
 mod app;
 mod data_folder;
 mod http;
+mod laya;
 mod metrics;
 mod preparation;
 mod problem;

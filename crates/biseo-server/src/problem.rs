@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use biseo::decide::DecideError;
 use biseo_core::store::StoreError;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -49,15 +50,18 @@ pub(crate) enum Code {
     BodyTooLarge,
     MessageTooLong,
     TooDeep,
+    TooLarge,
     UnsupportedMediaType,
     InvalidInput,
     WeakPassword,
     KeyReused,
+    DoesNotFit,
     TooManyTurns,
     TooManyStreams,
     TooManyTransfers,
     TooManyAttempts,
     ModelBusy,
+    EngineFailed,
     Internal,
     Unavailable,
 }
@@ -73,14 +77,16 @@ impl Code {
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             AlreadyDecided | AlreadyExists | SessionBusy => StatusCode::CONFLICT,
-            BodyTooLarge | MessageTooLong | TooDeep => StatusCode::PAYLOAD_TOO_LARGE,
+            BodyTooLarge | MessageTooLong | TooDeep | TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            InvalidInput | WeakPassword | KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
+            InvalidInput | WeakPassword | KeyReused | DoesNotFit => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
             TooManyTurns | TooManyStreams | TooManyTransfers | TooManyAttempts | ModelBusy => {
                 StatusCode::TOO_MANY_REQUESTS
             }
             Internal => StatusCode::INTERNAL_SERVER_ERROR,
-            Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Unavailable | EngineFailed => StatusCode::SERVICE_UNAVAILABLE,
         }
     }
 
@@ -146,6 +152,22 @@ impl From<biseo::Error> for Problem {
             _ => Code::Internal,
         };
         code.because(error.to_string())
+    }
+}
+
+impl From<DecideError> for Problem {
+    fn from(error: DecideError) -> Self {
+        let detail = error.to_string();
+        match error {
+            DecideError::Malformed(_) => Code::InvalidRequest.because(detail),
+            DecideError::Invalid(_) => Code::InvalidInput.because(detail),
+            DecideError::TooLarge(_) => Code::TooLarge.because(detail),
+            DecideError::DoesNotFit(_) => Code::DoesNotFit.because(detail),
+            DecideError::Busy(_) => {
+                Code::ModelBusy.because(detail).retry_after(Duration::from_secs(2))
+            }
+            _ => Code::EngineFailed.because(detail).retry_after(Duration::from_secs(10)),
+        }
     }
 }
 

@@ -18,6 +18,9 @@ use url::Url;
 pub struct Settings {
     pub data: Option<PathBuf>,
     pub model: Option<String>,
+    pub engine: Option<String>,
+    pub checkpoint: Option<String>,
+    pub quantised: bool,
     pub tz: Option<String>,
     pub lang: Option<String>,
     #[serde(deserialize_with = "list")]
@@ -74,6 +77,9 @@ impl Default for Settings {
         Self {
             data: None,
             model: None,
+            engine: None,
+            checkpoint: None,
+            quantised: false,
             tz: None,
             lang: None,
             agents: Vec::new(),
@@ -124,6 +130,10 @@ impl Settings {
                 sources = sources.merge(Serialized::default(
                     "agents",
                     Vec::from_iter(from_file.agents.iter().map(beside)),
+                ));
+                sources = sources.merge(Serialized::default(
+                    "checkpoint",
+                    from_file.checkpoint.as_ref().map(beside),
                 ));
             }
             if let (Some(data), Some(folder)) = (from_file.data, file.parent())

@@ -20,6 +20,8 @@ use crate::throttle::{Place, Places, Throttle};
 /// The default of `running_turns`. The embedded model shares this machine's cores.
 const RUNNING_EMBEDDED: usize = 64;
 const RUNNING_REMOTE: usize = 4096;
+/// A user may ask for this many times more predictions than turns.
+const PREDICTIONS_PER_TURN: u32 = 100;
 const RESUMED_AT_ONCE: usize = 8;
 
 pub(crate) struct Turns {
@@ -29,6 +31,7 @@ pub(crate) struct Turns {
     light_places: Places,
     /// Searches of memory share the encoder with the matcher.
     searches: Places,
+    predictions: (Places, Throttle),
     pub tasks: TaskTracker,
 }
 
@@ -50,7 +53,12 @@ impl Turns {
         let usual = if is_embedded { RUNNING_EMBEDDED } else { RUNNING_REMOTE };
         let running = settings.running_turns.map_or(usual, usize::from);
         let per_minute = settings.turns_per_minute.get();
+        let predictions = per_minute.saturating_mul(PREDICTIONS_PER_TURN);
         Self {
+            predictions: (
+                Places::new(16, RUNNING_EMBEDDED),
+                Throttle::new(predictions, Duration::from_mins(1) / predictions),
+            ),
             rate: Throttle::new(per_minute, Duration::from_mins(1) / per_minute),
             // No one user fills the queue.
             places: Places::new(running - running / 4, running),
@@ -83,6 +91,17 @@ impl Turns {
 
     pub fn admit_search(&self, caller: &Caller) -> Result<Place> {
         self.searches.take(caller.user.name()).ok_or_else(busy)
+    }
+
+    pub fn admit_prediction(&self, caller: &Caller) -> Result<Place> {
+        let ((places, rate), user) = (&self.predictions, caller.user.name());
+        let busy = |wait| {
+            Code::ModelBusy
+                .because("too many decisions have been asked for; try again shortly")
+                .retry_after(wait)
+        };
+        let place = places.take(user).ok_or_else(|| busy(Duration::from_secs(2)))?;
+        rate.take(user).map(|()| place).map_err(busy)
     }
 
     /// Admits a decision, of which there is only one for each approval.

@@ -276,6 +276,7 @@ declare namespace Api {
     | ModelStep
     | CallStep
     | ReplyStep
+    | AssessmentStep
     | (AnyStep & { type: "sent_back"; reason: string })
     | (AnyStep & { type: "intent"; tool: string })
     | (AnyStep & { type: "decision"; approval: string; summary: string; verdict: Verdict })

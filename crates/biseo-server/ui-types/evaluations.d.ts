@@ -11,7 +11,9 @@ declare namespace Api {
     id: string;
     at: string;
     passed: boolean;
-    model: string;
+    has_baseline: boolean;
+    title: string | null;
+    models: string[];
     cases: number;
     pass: Rate | null;
   }
@@ -23,6 +25,7 @@ declare namespace Api {
 
   interface Report {
     at: string;
+    title?: string;
     repeat: number;
     models: ModelResult[];
     baseline?: { regressions: string[] };
@@ -59,11 +62,14 @@ declare namespace Api {
     place: string;
     tags: string[];
     passed: boolean;
+    regression?: string;
     trials: Trial[];
   }
 
   interface Trial {
     faults: Fault[];
+    aborted: boolean;
+    wrong_proposals: string[];
     trace: TraceLine[];
   }
 
@@ -71,6 +77,7 @@ declare namespace Api {
     message: string;
     expected: string[];
     actual: string[];
+    fields: string[];
   }
 
   interface TraceLine {

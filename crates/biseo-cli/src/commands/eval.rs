@@ -13,7 +13,7 @@ use super::read_file;
 use crate::app::{App, WrongUsage, from_arguments};
 use crate::models::ModelSpec;
 use crate::show::table;
-use crate::show::text::{self, BAD, BOLD, DIM, GOOD, paint};
+use crate::show::text::{self, BAD, BOLD, CAUTION, DIM, GOOD, paint};
 use crate::terminal;
 
 /// Where an agent's folder keeps its cases.
@@ -74,6 +74,31 @@ pub struct Case {
     adk: Option<PathBuf>,
 }
 
+impl Eval {
+    pub fn asks_a_model(&self) -> bool {
+        self.replay.is_none() && !self.reference
+    }
+
+    fn is_selective(&self) -> bool {
+        !self.cases.is_empty()
+            || !self.tag.is_empty()
+            || self.case.is_some()
+            || self.every.get() > 1
+    }
+
+    /// The words that tell this run from others.
+    fn title(&self) -> String {
+        let name =
+            |file: &PathBuf| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let words =
+            self.cases.iter().map(name).chain(self.tag.iter().map(|it| format!("--tag {it}")));
+        let words = words.chain(self.case.iter().map(|it| format!("--case {it}")));
+        let words = words.chain((self.every.get() > 1).then(|| format!("--every {}", self.every)));
+        Vec::from_iter(words.chain(self.replay.iter().map(|it| format!("--replay {}", name(it)))))
+            .join(" ")
+    }
+}
+
 pub async fn run(app: &App, options: Eval) -> Result<ExitCode> {
     // All that can be wrong with the command shows before any trial is spent.
     let suite = selected(app, &options)?;
@@ -92,23 +117,56 @@ pub async fn run(app: &App, options: Eval) -> Result<ExitCode> {
     app.activity.count(0, 0);
     let (mut report, recording) = outcome.map_err(usage)?;
     baseline.iter().try_for_each(|baseline| report.compare_with(baseline))?;
+    report.title = Some(options.title()).filter(|title| !title.is_empty());
 
     match app.options.json {
         true => terminal::print_json(&report)?,
         false => terminal::print(&shown(app, &report))?,
     }
-    if let Some((file, recording)) = options.record.as_ref().zip(recording) {
-        write(file, &recording.to_json())?;
-    }
-    for file in &options.report {
-        write(file, &format_of(file)?(&report, app.language()))?;
-    }
+    keep_files(app, &options, &report, recording)?;
     if let Err(error) =
         app.data_folder().and_then(|it| Ok(biseo_server::keep_report(&it, &report)?))
     {
         terminal::note(&paint(DIM, &format!("The web UI will not show this run: {error:#}")));
     }
     Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A bad or partial run replaces no recording and no baseline.
+fn keep_files(
+    app: &App,
+    options: &Eval,
+    report: &Report,
+    recording: Option<Recording>,
+) -> Result<()> {
+    let spare = |file: &Path, why: &str| {
+        terminal::note(&paint(
+            CAUTION,
+            &format!("{} was not written, since {why}.", file.display()),
+        ))
+    };
+    match options.record.as_ref().zip(recording) {
+        Some((file, _)) if report.is_aborted() => spare(file, "the model failed"),
+        Some((file, new)) => {
+            let earlier = Recording::read(file).ok().filter(|_| options.is_selective());
+            write(file, &earlier.iter().fold(new, Recording::keeping).to_json())?;
+        }
+        None => {}
+    }
+    let baseline = options.baseline.as_ref().and_then(|it| it.canonicalize().ok());
+    let is_partial =
+        report.baseline.as_ref().is_some_and(|it| !it.not_run.is_empty()) && options.is_selective();
+    for file in &options.report {
+        if baseline.is_some()
+            && file.canonicalize().ok() == baseline
+            && (is_partial || !report.passed())
+        {
+            spare(file, "it is the baseline, and this run is worse or has only some of its cases");
+        } else {
+            write(file, &format_of(file)?(report, app.language()))?;
+        }
+    }
+    Ok(())
 }
 
 fn evaluation(app: &App, options: &Eval) -> Result<Evaluation> {
@@ -123,6 +181,7 @@ fn evaluation(app: &App, options: &Eval) -> Result<Evaluation> {
     evaluation = options.repeat.iter().fold(evaluation, |all, trials| all.repeat((*trials).into()));
     Ok(evaluation
         .embedder(app.embedder(&app.model()))
+        .decider(app.decider(app.hub()))
         .jobs(options.jobs.into())
         .on_progress(move |done, all| activity.count(done, all)))
 }
@@ -160,8 +219,17 @@ fn selected(app: &App, options: &Eval) -> Result<Suite> {
 
 fn from_adk(app: &App, agent: &str, file: &Path) -> Result<String> {
     let tools = app.agent(agent)?.offered_tools()?;
-    let cases = biseo_eval::cases_from_adk(&read_file(file)?, &tools, &app.now());
-    Ok(cases.map_err(|fault| WrongUsage(format!("{}: {fault}", file.display())))?)
+    // Unless it is asked for, nothing of this machine or this moment may reach a recording.
+    let (now, is_zoned) = (
+        app.options.now.map(|it| it.instant),
+        app.options.now.is_some() || app.options.tz.is_some(),
+    );
+    let zone = if is_zoned { app.zone() } else { jiff::tz::TimeZone::UTC };
+    let cases = biseo_eval::cases_from_adk(&read_file(file)?, &tools, now, zone);
+    let cases = cases.map_err(|fault| WrongUsage(format!("{}: {fault}", file.display())))?;
+    let left_out = cases.lines().filter(|line| line.starts_with("# Left out"));
+    left_out.for_each(|line| terminal::note(&paint(CAUTION, &text::line(&line[2..]))));
+    Ok(cases)
 }
 
 fn shown(app: &App, report: &Report) -> String {
@@ -177,10 +245,7 @@ fn shown(app: &App, report: &Report) -> String {
     }
     parts.push(table::aligned(&report.table(language)));
     parts.push(paint(DIM, &text::lines(&report.notes(language).join("\n"))));
-    let cases = || report.models.iter().flat_map(|model| &model.cases);
-    let (failed, all) = (cases().filter(|case| !case.passed).count(), cases().count());
-    let verdict = worded!(language, "{all}개 중 {failed}개 실패", "{failed} of {all} failed");
-    parts.push(paint(if report.passed() { GOOD } else { BAD }, &verdict));
+    parts.push(paint(if report.passed() { GOOD } else { BAD }, &report.verdict(language)));
     parts.join("\n\n")
 }
 

@@ -3,10 +3,12 @@
 pub mod artifacts;
 mod chat;
 mod chat_file;
+pub mod decide;
 pub mod documents;
 pub mod eval;
 mod export;
 mod inspect;
+pub mod mail;
 pub mod mcp;
 pub mod memory;
 mod new;
@@ -42,6 +44,8 @@ pub async fn run(app: &App, command: Command) -> Result<ExitCode> {
             return turns::settle(app, &id, finding == Finding::Done, note.as_deref()).await;
         }
         Command::Eval(options) => return eval::run(app, options).await,
+        Command::Decide(options) => return decide::run(app, options).await,
+        Command::Mail(command) => return mail::run(app, command).await,
         Command::Case(options) => eval::case(app, options).await?,
         Command::Actions => inspect::actions(app).await?,
         Command::Mcp(options) => mcp::serve(app, options).await?,
@@ -71,20 +75,24 @@ pub async fn run(app: &App, command: Command) -> Result<ExitCode> {
 
 /// The bytes of a file, or of standard input for `-`.
 fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
     let read = || {
         let source: Box<dyn Read> = match path == Path::new("-") {
             true => Box::new(std::io::stdin()),
             false => Box::new(std::fs::File::open(path)?),
         };
         let mut bytes = Vec::new();
-        source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
+        source.take(most + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     let bytes = read().with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(
-        bytes.len() as u64 <= MAX_FILE_BYTES,
+        bytes.len() as u64 <= most,
         "{} is larger than {} MB; split it up",
         path.display(),
-        MAX_FILE_BYTES >> 20
+        most >> 20
     );
     Ok(bytes)
 }

@@ -121,12 +121,12 @@ async fn setup(app: &App, named: &[String], settings: Settings) -> Result<(Setup
     words.dedup();
     let preparation = Arc::new(Preparation::default());
     let hub = Hub::from_env().with_progress(preparation.clone()).giving_way();
-    let loader = Loader::new(hub, app.options.model.clone(), app.language())
+    let loader = Loader::new(hub.clone(), app.options.model.clone(), app.language())
         .adding_from(Some(app.data_folder()?));
     let loaded = loader.load_all(&words).await?;
     loaded.iter().for_each(Loaded::show_notices);
     let agents = loaded.iter().map(|it| it.agent.clone()).collect();
-    let runtime = app.runtime_with(agents, loader.usual_model()).await?;
+    let runtime = app.runtime_on(hub, agents, loader.usual_model()).await?;
     let (zone, language, data) = (app.zone(), app.options.lang, Some(app.data_folder()?));
     let setup = Setup { runtime, settings, zone, language, preparation, data };
     Ok((setup, Agents { loader, words, loaded }))

@@ -1,6 +1,7 @@
 //! A session's steps: tool, arguments, verdict and stored change.
 
 use anstyle::Style;
+use biseo::decide::Assessment;
 use biseo::trace::{Step, StepKind, TracedCall};
 use biseo::{CallOutcome, Check, Language, Runtime, Verdict, worded};
 use serde_json::Value;
@@ -70,6 +71,7 @@ impl Page<'_> {
             }
             StepKind::Intent { tool, .. } => self.row("실행 시작", "starting", text::line(tool)),
             StepKind::Call(call) => self.call(call),
+            StepKind::Assessment(assessment) => self.assessment(assessment),
             StepKind::Decision { approval, summary, verdict, .. } => {
                 let (style, verdict) = decision(*verdict, language);
                 self.row(
@@ -104,6 +106,29 @@ impl Page<'_> {
             }
             _ => {}
         }
+    }
+
+    fn assessment(&mut self, found: &Assessment) {
+        let language = self.changes.language;
+        let style = if found.ruling.needs_a_person() { CAUTION } else { GOOD };
+        let shares = found
+            .probabilities
+            .iter()
+            .map(|(option, it)| format!("{} {:.1}%", text::line(option), it * 100.0));
+        let mut lines = vec![
+            format!(
+                "{} {}",
+                paint(NAME, &text::line(&found.name)),
+                paint(style, found.ruling.label(language))
+            ),
+            Vec::from_iter(shares).join(" · "),
+        ];
+        let caveat = language.pick(" (보정되지 않은 확률)", " (not calibrated)");
+        let caveat = if found.calibrated || found.engine.is_empty() { "" } else { caveat };
+        lines.push(text::line(&found.engine) + caveat);
+        lines.extend(found.notes.iter().map(|note| text::line(note)));
+        lines.retain(|line| !line.is_empty());
+        self.row("판단", "assessed", lines.join("\n"));
     }
 
     fn call(&mut self, traced: &TracedCall) {

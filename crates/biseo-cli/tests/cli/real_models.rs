@@ -130,3 +130,21 @@ fn the_matcher_deletes_nothing_that_a_clause_has_excepted() {
         assert_eq!(rig.stored(&["title"]), json!([["요가"], ["gym"]]), "{message}");
     }
 }
+
+#[test]
+#[ignore = "needs SmolLM2-1.7B-Instruct from the hub"]
+fn the_chat_model_finds_a_fact_in_the_last_line_only_if_it_reads_it() {
+    let rig = Rig::with_model("local/HuggingFaceTB/SmolLM2-1.7B-Instruct");
+    let state = "The morning shift packed parcels as usual. ".repeat(6)
+        + "Last night a fire broke out in hall B.";
+    let questions =
+        json!({"fire": {"type": "noul", "instructions": "Does the report mention a fire?"}});
+    let request = json!({"state": state, "questions": questions, "max_len": 48});
+    std::fs::write(rig.folder.path().join("report.jsonl"), request.to_string()).unwrap();
+    let says_yes = |overflow| {
+        let result =
+            rig.json(&["decide", "report.jsonl", "--engine", "chat", "--overflow", overflow]);
+        result["answers"]["fire"]["noul"].as_f64().unwrap() > 0.5
+    };
+    assert_eq!(["truncate", "windows"].map(says_yes), [false, true]);
+}

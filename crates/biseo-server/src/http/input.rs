@@ -1,5 +1,6 @@
 //! Reading a request within the limits. Whatever is wrong with it becomes a [`Problem`].
 
+use std::marker::PhantomData;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
@@ -26,6 +27,9 @@ const BODY_TIME: Duration = Duration::from_mins(10);
 
 /// A JSON body.
 pub(crate) struct Body<T>(pub T);
+
+/// A JSON body of the shape `T`, as its text, in which numbers keep their spelling.
+pub(crate) struct JsonText<T>(pub String, pub PhantomData<T>);
 
 /// A body of any type that has not been read yet, so that it can be refused before it is.
 pub(crate) struct Upload(Request);
@@ -61,6 +65,13 @@ impl Upload {
 
     pub fn content_type(&self) -> Result<Option<&str>> {
         text(self.0.headers(), "content-type")
+    }
+
+    pub async fn read_text(self, limit: usize) -> Result<String> {
+        let text = String::from_utf8(self.read(limit).await?)
+            .map_err(|_| invalid("the body is not UTF-8"))?;
+        // Windows tools save UTF-8 with a byte-order mark.
+        Ok(text.strip_prefix('\u{FEFF}').map(String::from).unwrap_or(text))
     }
 
     pub async fn read(self, limit: usize) -> Result<Vec<u8>> {
@@ -102,18 +113,24 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
+        parse(JsonText::<T>::from_request(request, app).await?.0.as_bytes()).map(Self)
+    }
+}
+
+impl<T> FromRequest<App> for JsonText<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
         // No other site's form can send this type, which is a further guard against forgery.
         let kind = text(request.headers(), "content-type")?.unwrap_or_default();
         if !media_type(kind).eq_ignore_ascii_case("application/json") {
             return Err(Code::UnsupportedMediaType.because("send Content-Type: application/json"));
         }
-        parse(&Upload(request).read(app.settings.body_bytes.get()).await?).map(Self)
+        Ok(Self(Upload(request).read_text(app.settings.body_bytes.get()).await?, PhantomData))
     }
 }
 
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    // Windows tools save UTF-8 with a byte-order mark.
-    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
     if nesting(bytes) > MAX_NESTING {
         return Err(Code::TooDeep.because(format!("JSON may nest {MAX_NESTING} levels at most")));
     }
@@ -224,6 +241,12 @@ fn invalid(detail: impl Into<String>) -> Problem {
 }
 
 impl<T: JsonSchema> OperationInput for Body<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        axum::Json::<T>::operation_input(context, operation);
+    }
+}
+
+impl<T: JsonSchema> OperationInput for JsonText<T> {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
         axum::Json::<T>::operation_input(context, operation);
     }

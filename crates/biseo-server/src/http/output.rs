@@ -4,10 +4,14 @@ use aide::OperationOutput;
 use aide::generate::GenContext;
 use aide::openapi::{self, Operation};
 use axum::Json;
-use axum::http::{HeaderName, StatusCode};
+use axum::http::response::Parts;
+use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
+
+use crate::problem::PROBLEM_JSON;
 
 pub(crate) type Responses = Vec<(Option<openapi::StatusCode>, openapi::Response)>;
 
@@ -44,4 +48,16 @@ impl<T: OperationOutput> OperationOutput for WithHeader<T> {
     fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
         T::inferred_responses(context, operation)
     }
+}
+
+/// A problem's head and `detail`, for another protocol's shape. Any other answer comes back whole.
+pub(crate) async fn detail_of(response: Response) -> Result<(Parts, Value), Box<Response>> {
+    if response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != PROBLEM_JSON) {
+        return Err(response.into());
+    }
+    let (mut head, body) = response.into_parts();
+    head.headers.remove(header::CONTENT_TYPE);
+    head.headers.remove(header::CONTENT_LENGTH);
+    let bytes = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+    Ok((head, serde_json::from_slice::<Value>(&bytes).unwrap_or_default()["detail"].take()))
 }

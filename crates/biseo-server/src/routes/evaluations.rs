@@ -51,11 +51,15 @@ struct Run {
     at: jiff::Timestamp,
     /// Whether every case passed or, beside a baseline, none regressed.
     passed: bool,
-    /// Its first model.
-    model: String,
+    /// Whether it was compared with a baseline.
+    has_baseline: bool,
+    /// What was run, if not all of the agent's own cases on a live model.
+    title: Option<String>,
+    /// Its models.
+    models: Vec<String>,
     /// How many cases it had.
     cases: usize,
-    /// That model's pass^1.
+    /// The first model's pass^1.
     pass: Option<Rate>,
 }
 
@@ -87,9 +91,20 @@ async fn list(
 ) -> Result<Json<List<Run>>> {
     let run = |(id, file)| {
         let report = Report::read(file).ok()?;
-        let (passed, first) = (report.passed(), report.models.into_iter().next()?);
+        let (passed, first, has_baseline) =
+            (report.passed(), report.models.first()?, report.baseline.is_some());
+        let models = report.models.iter().map(|it| it.model.clone()).collect();
         let (cases, pass) = (first.summary.cases, first.summary.pass.first().copied());
-        Some(Run { id, at: report.at, passed, model: first.model, cases, pass })
+        Some(Run {
+            id,
+            at: report.at,
+            passed,
+            has_baseline,
+            title: report.title,
+            models,
+            cases,
+            pass,
+        })
     };
     let files = kept(&app, &at.agent)?;
     let items = tokio::task::spawn_blocking(move || files.into_iter().filter_map(run).collect());

@@ -5,6 +5,7 @@ mod agents;
 mod approvals;
 mod artifacts;
 mod auth;
+mod decisions;
 mod documents;
 mod evaluations;
 mod examples;
@@ -48,6 +49,7 @@ pub(crate) fn all(app: App) -> Router {
             ("notifications", notifications::routes()),
             ("memory", memory::routes()),
             ("artifacts", artifacts::routes()),
+            ("decisions", decisions::routes()),
             ("evaluation", evaluations::routes().merge(examples::routes())),
             ("own account", me::routes()),
             ("users", users::routes()),
@@ -62,6 +64,7 @@ pub(crate) fn all(app: App) -> Router {
     api.route("/openapi.json", get(async move || (json, document)))
         .merge(pages::routes())
         .merge(crate::adk::routes())
+        .merge(crate::laya::routes())
         .method_not_allowed_fallback(async || {
             Code::MethodNotAllowed.because("this route takes other methods; see the Allow header")
         })

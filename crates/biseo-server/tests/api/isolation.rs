@@ -104,6 +104,8 @@ impl Operation {
             "add_example" => json!({"tool": "none of them", "sentence": "mine"}),
             "make_token" => json!({"label": "mine"}),
             "invite_user" => json!({"name": "colleague"}),
+            "decide" => json!({"state": "mine", "questions": {}}),
+            "clean_mail" => json!({"body": "mine"}),
             other => panic!("what body does {other} take?"),
         };
         client.send(self.method.clone(), &(path + &query), body).await

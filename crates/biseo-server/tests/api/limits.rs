@@ -31,7 +31,7 @@ async fn wrong_input_is_a_problem_that_names_its_cause() {
         (me.with("content-type", "Application/JSON; charset=utf-8"), session("s1", "/turns"));
     let cases: [(&[u8], _, _, _); 6] = [
         (b"{\"text\": ", 400, "invalid_request", "line 1"),
-        (b"{\"text\": \"\xff\"}", 400, "invalid_request", "not JSON"),
+        (b"{\"text\": \"\xff\"}", 400, "invalid_request", "not UTF-8"),
         (b"[\"hi\"]", 422, "invalid_input", "object"),
         (b"{\"text\": 7}", 422, "invalid_input", "text: invalid type"),
         (b"{\"message\": \"hi\"}", 422, "invalid_input", "missing field `text`"),

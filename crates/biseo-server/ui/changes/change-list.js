@@ -9,6 +9,8 @@ import { fieldsOf, findCollection, labelOf, valueOf } from "./wording.js";
 const FEW = 10;
 const SAMPLE = 3;
 const SHOWN_PER_CLICK = 50;
+/** A longer value that stays the same is shown once, across both columns. */
+const REPEATED_CHARS = 100;
 const TONES = /** @type {const} */ ({ added: "good", changed: "accent", deleted: "bad" });
 
 /** @typedef {keyof typeof TONES} Kind */
@@ -31,14 +33,15 @@ function FieldTable({ collection, change }) {
     );
     // The stored values are compared, since two of them may read the same.
     const differs = isUpdate && plain(change.before?.[name]) !== plain(change.after?.[name]);
+    const isShared = isUpdate && (after?.length ?? 0) > REPEATED_CHARS;
     const values = differs
       ? html`
           <td>${before === undefined ? t("change.none") : html`<del>${before}</del>`}</td>
           <td>${after === undefined ? t("change.none") : html`<ins>${after}</ins>`}</td>
         `
       : html`
-          ${isUpdate && html`<td>${before}</td>`}
-          <td>${after ?? before}</td>
+          ${isUpdate && !isShared && html`<td>${before}</td>`}
+          <td colspan=${isShared ? 2 : undefined}>${after ?? before}</td>
         `;
     return html`
       <tr class=${differs ? "differs" : ""}>

@@ -52,6 +52,9 @@ export function valueOf(collection, fields, name) {
   if (!fields || !Object.hasOwn(fields, name)) return undefined;
   const value = fields[name];
   const schema = collection?.schema.properties?.[name];
+  if (typeof value === "boolean") return t(value ? "common.yes" : "common.no");
+  if (Array.isArray(value) && schema?.items?.enum)
+    return value.map((it) => labelOf(collection, plain(it))).join(", ");
   if (typeof value === "string" && (schema?.enum || schema?.examples?.includes(value)))
     return labelOf(collection, value);
   if (typeof value === "string" && schema?.format === "date") return withWeekday(value);

@@ -33,6 +33,7 @@ export const credentials = {
  * @property {string | Blob} [body] The body as it is: JSON text, or a file.
  * @property {string} [type] The media type of a file.
  * @property {string} [key] An idempotency key. With one, a request that got no answer is repeated.
+ * @property {AbortSignal} [signal] Gives the request up, which then fails as `network`.
  */
 
 /**
@@ -67,7 +68,7 @@ export function withQuery(base, query = {}) {
  * @param {string} url
  * @param {Options} options
  */
-async function attempt(method, url, { query, json, body, type, key }) {
+async function attempt(method, url, { query, json, body, type, key, signal }) {
   const payload = json === undefined ? body : JSON.stringify(json);
   const headers = new Headers();
   if (method !== "GET" && credentials.csrfToken) headers.set("X-CSRF-Token", credentials.csrfToken);
@@ -79,7 +80,7 @@ async function attempt(method, url, { query, json, body, type, key }) {
 
   let response, content;
   try {
-    response = await fetch(withQuery(url, query), { method, headers, body: payload });
+    response = await fetch(withQuery(url, query), { method, headers, body: payload, signal });
     content = await response.blob();
   } catch {
     throw new Problem("network");

@@ -38,6 +38,11 @@ export function formatDuration(ms) {
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 }
 
+/** @param {number} share From 0 to 1. */
+export function formatPercent(share) {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
 /** @param {number} bytes */
 export function formatBytes(bytes) {
   if (bytes < 1e6) return bytes < 1000 ? `${bytes} B` : `${Math.round(bytes / 1000)} kB`;

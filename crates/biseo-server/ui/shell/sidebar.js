@@ -136,6 +136,7 @@ export function Sidebar({ user, agent, onClose }) {
           agent.memory &&
           html`<${NavLink} to=${["memory", agent.name]} icon="memory" label=${t("memory.title")} />`
         }
+        <${NavLink} to=${["playground"]} icon="fork" label=${t("playground.title")} />
         ${
           mayAuthor() &&
           html`<${NavLink}

@@ -16,6 +16,7 @@ import { InboxPage } from "../pages/inbox/inbox-page.js";
 import { MemoryPage } from "../pages/memory/memory-page.js";
 import { NotificationsPage } from "../pages/notifications/notifications-page.js";
 import { Toast } from "../pages/notifications/toast.js";
+import { PlaygroundPage } from "../pages/playground/playground-page.js";
 import { RecordsPage } from "../pages/records/records-page.js";
 import { SettingsPage } from "../pages/settings/settings-page.js";
 import { UsersPage } from "../pages/users/users-page.js";
@@ -63,6 +64,7 @@ function CurrentPage({ user, agent }) {
   if (page === "notifications") return html`<${NotificationsPage} />`;
   if (page === "inbox") return html`<${InboxPage} />`;
   if (page === "history") return html`<${HistoryPage} />`;
+  if (page === "playground") return html`<${PlaygroundPage} user=${user} />`;
   if (page === "settings" && isTeam) return html`<${SettingsPage} user=${user} />`;
   if (page === "users" && isTeam && user.roles.includes("admin"))
     return html`<${UsersPage} me=${user} />`;

@@ -13,6 +13,7 @@ const STEP_TYPES = [
   "intent",
   "call",
   "decision",
+  "assessment",
   "trimmed",
   "reply",
 ];

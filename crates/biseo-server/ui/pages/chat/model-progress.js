@@ -8,8 +8,8 @@ import { html, useEffect, useState } from "../../lib/preact.js";
 const ACTIVE_MS = 700;
 const IDLE_MS = 2000;
 
-/** @param {{ task: Api.ModelTask }} props */
-function Task({ task: { kind, model, done, total } }) {
+/** @param {{ task: Api.ModelTask, hint: string }} props */
+function Task({ task: { kind, model, done, total }, hint }) {
   const percent = total ? `${Math.min(100, Math.floor((100 * done) / total))}%` : "";
   const bytes = [done, total]
     .filter((it, index) => it || index === 0)
@@ -24,7 +24,7 @@ function Task({ task: { kind, model, done, total } }) {
       </div>
       <progress aria-label=${label} ...${total ? { max: total, value: done } : {}} />
       <div class="hint">
-        <span>${t("model.once")}</span>
+        <span>${hint}</span>
         <span class="truncate">${model}</span>
       </div>
     </div>
@@ -32,18 +32,19 @@ function Task({ task: { kind, model, done, total } }) {
 }
 
 /**
- * What the embedded model is busy with. A turn may start a download too.
- * @param {{ busy: boolean }} props
+ * What an embedded model is busy with. A turn may start a download too, and beside a remote model
+ * a decision still can.
+ * @param {{ busy: boolean, hint?: string }} props
  */
-export function ModelProgress({ busy }) {
+export function ModelProgress({ busy, hint = t("model.once") }) {
   const [model, setModel] = useState(/** @type {Api.Model | null} */ (null));
   // A failed look is not shown: the chat itself says when the server is away.
   const look = () => void api("GET", "/v1/model").then(setModel, () => {});
   const isRemote = model && !/^(local|matcher)/.test(model.name);
   useEffect(look, []);
-  usePolling(look, isRemote ? null : busy || model?.task ? ACTIVE_MS : IDLE_MS);
+  usePolling(look, busy || model?.task ? ACTIVE_MS : isRemote ? null : IDLE_MS);
 
-  if (model?.task) return html`<${Task} task=${model.task} />`;
+  if (model?.task) return html`<${Task} task=${model.task} hint=${hint} />`;
   if (!model?.error) return null;
   return html`
     <${Notice} tone="bad" role="alert">

@@ -4,7 +4,7 @@ import { Icon } from "../../components/icon.js";
 import { t } from "../../i18n/index.js";
 import { revealControls } from "../../lib/format.js";
 import { html, useMemo, useState } from "../../lib/preact.js";
-import { Failures } from "./failures.js";
+import { Failures, wentWrong } from "./failures.js";
 import { ModelName, Swatch } from "./figures.js";
 
 const PAGE_SIZE = 50;
@@ -17,8 +17,12 @@ const NO_FILTER = { words: "", tag: "", model: "", outcome: "all" };
 /** @param {string} text */
 const fold = (text) => text.normalize("NFC").toLowerCase();
 
+/** @param {Row} row */
+const rank = ({ sides, outcome }) =>
+  sides.some((it) => it.result.regression) ? 0 : outcome === "failed" ? 1 : 2;
+
 /**
- * The cases that fit all of the filter but its outcome, failures first.
+ * The cases that fit all of the filter but its outcome: regressions first, and then failures.
  * @param {Api.ModelResult[]} models Each has the same cases, in the same order.
  * @param {typeof NO_FILTER} filter
  * @returns {Row[]}
@@ -34,41 +38,67 @@ function rowsOf(models, { words, tag, model }) {
     const outcome = sides.every((it) => it.result.passed) ? "passed" : "failed";
     return [/** @type {Row} */ ({ position, sides, outcome })];
   });
-  return rows.sort((a, b) => a.outcome.localeCompare(b.outcome));
+  return rows.sort((a, b) => rank(a) - rank(b));
 }
 
 /** @param {{ side: Side, compared: boolean }} props */
 function Score({ side: { model, index, result }, compared }) {
   const { passed, trials } = result;
   const [passes, count] = [trials.filter((it) => it.faults.length === 0).length, trials.length];
-  const label = t("cases.score", { model, passes, count });
+  const aborted = trials.filter((it) => it.aborted).length;
+  const label = t(aborted ? "cases.scoreAborted" : "cases.score", {
+    model,
+    passes,
+    count,
+    aborted,
+  });
   return html`
     <span class="score" role="img" aria-label=${label} title=${label}>
       ${compared && html`<${Swatch} index=${index} />`}
       <${Badge}
-        tone=${passed ? "good" : passes > 0 ? "caution" : "bad"}
-        icon=${passed ? "check" : "close"}
+        tone=${passed ? "good" : passes + aborted > 0 ? "caution" : "bad"}
+        icon=${passed ? "check" : aborted ? "alert" : "close"}
       >
-        ${`${passes}/${count}`}
+        ${aborted === count ? t("cases.aborted") : `${passes}/${count}`}
       <//>
     </span>
   `;
 }
 
+/**
+ * What a score does not tell.
+ * @param {{ side: Side, compared: boolean }} props
+ */
+function Remark({ side: { model, result }, compared }) {
+  const { passed, regression, trials } = result;
+  const whose = compared ? `${model} · ` : "";
+  if (regression) {
+    return html`
+      <span class="case-remark tone-bad">
+        ${`${whose}${t("cases.regressed")}: `}<span lang="en">${regression}</span>
+      </span>
+    `;
+  }
+  if (!passed || !trials.some(wentWrong)) return null;
+  return html`<span class="case-remark tone-caution">${whose + t("cases.wrongProposal")}</span>`;
+}
+
 /** @param {{ row: Row, compared: boolean }} props */
-function CaseRow({ row: { sides, outcome }, compared }) {
+function CaseRow({ row: { sides }, compared }) {
   const [open, setOpen] = useState(false);
   const { name, place, tags } = sides[0].result;
   const head = html`
     <span class="case-name">
       <span>${revealControls(name)}</span>
       <span class="hint">${[place, ...tags].join(" · ")}</span>
+      ${sides.map((side) => html`<${Remark} side=${side} compared=${compared} />`)}
     </span>
     <span class="scores">
       ${sides.map((side) => html`<${Score} side=${side} compared=${compared} />`)}
     </span>
   `;
-  if (outcome === "passed") return html`<li class="case"><div class="case-head">${head}</div></li>`;
+  if (!sides.some((it) => it.result.trials.some(wentWrong)))
+    return html`<li class="case"><div class="case-head">${head}</div></li>`;
 
   /** @param {Side} side */
   const failures = ({ model, index, result }) => html`

@@ -3,7 +3,7 @@ import { Empty, Loading, ProblemNotice } from "../../components/feedback.js";
 import { Table } from "../../components/table.js";
 import { t } from "../../i18n/index.js";
 import { api, path } from "../../lib/api.js";
-import { formatMoment } from "../../lib/format.js";
+import { formatMoment, revealControls } from "../../lib/format.js";
 import { useLoad } from "../../lib/hooks.js";
 import { html } from "../../lib/preact.js";
 import { href } from "../../lib/router.js";
@@ -16,12 +16,26 @@ function RunTable({ agent, runs }) {
   const columns = [
     {
       label: t("evaluations.run"),
-      look: "compact",
-      cell: (run) =>
-        html`<a href=${href("evaluations", agent, run.id)}>${formatMoment(run.at)}</a>`,
+      look: "text",
+      cell: (run) => html`
+        <div>
+          <a href=${href("evaluations", agent, run.id)}>${formatMoment(run.at)}</a>
+          ${run.title && html`<p class="hint">${revealControls(run.title)}</p>`}
+        </div>
+      `,
     },
-    { label: t("evaluations.result"), cell: (run) => html`<${RunBadge} passed=${run.passed} />` },
-    { label: t("evaluations.model"), look: "text", cell: (run) => html`<code>${run.model}</code>` },
+    {
+      label: t("evaluations.result"),
+      cell: (run) => html`<${RunBadge} passed=${run.passed} hasBaseline=${run.has_baseline} />`,
+    },
+    {
+      label: t("evaluations.model"),
+      look: "text",
+      cell: (run) =>
+        html`<ul>
+          ${run.models.map((it) => html`<li><code>${it}</code></li>`)}
+        </ul>`,
+    },
     { label: t("cases.title"), look: "compact", cell: (run) => run.cases },
     {
       label: "pass^1",

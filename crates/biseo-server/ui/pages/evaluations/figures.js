@@ -1,7 +1,7 @@
 import { Button } from "../../components/button.js";
 import { Badge } from "../../components/feedback.js";
 import { t } from "../../i18n/index.js";
-import { formatDuration } from "../../lib/format.js";
+import { formatDuration, formatPercent } from "../../lib/format.js";
 import { html, useState } from "../../lib/preact.js";
 import { language } from "../../state/preferences.js";
 
@@ -16,8 +16,16 @@ const MISTAKES = /** @type {const} */ ([
   "false_claims",
 ]);
 
-/** @param {{ passed: boolean }} props */
-export function RunBadge({ passed }) {
+/**
+ * Beside a baseline a run passes even if every case fails as before, so that is not shown in green.
+ * @param {{ passed: boolean, hasBaseline: boolean }} props
+ */
+export function RunBadge({ passed, hasBaseline }) {
+  if (hasBaseline) {
+    return passed
+      ? html`<${Badge}>${t("evaluations.noRegression")}<//>`
+      : html`<${Badge} tone="bad" icon="down">${t("cases.regressed")}<//>`;
+  }
   return passed
     ? html`<${Badge} tone="good" icon="check">${t("cases.passed")}<//>`
     : html`<${Badge} tone="bad" icon="close">${t("cases.failed")}<//>`;
@@ -42,7 +50,7 @@ export function ModelName({ name, index }) {
  */
 function rateText({ value, low, high }) {
   const interval = ` (${Math.round(low * 100)}–${Math.round(high * 100)})`;
-  return html`${`${(value * 100).toFixed(1)}%`}<span class="hint">${interval}</span>`;
+  return html`${formatPercent(value)}<span class="hint">${interval}</span>`;
 }
 
 /** @param {{ rate: Api.Rate, index?: number }} props */

@@ -1,8 +1,8 @@
-import { Loading, ProblemNotice } from "../../components/feedback.js";
+import { Loading, Notice, ProblemNotice } from "../../components/feedback.js";
 import { Icon } from "../../components/icon.js";
 import { t } from "../../i18n/index.js";
 import { api, path } from "../../lib/api.js";
-import { formatMoment } from "../../lib/format.js";
+import { formatMoment, revealControls } from "../../lib/format.js";
 import { useLoad } from "../../lib/hooks.js";
 import { html } from "../../lib/preact.js";
 import { href } from "../../lib/router.js";
@@ -38,20 +38,25 @@ function Charts({ report: { models, repeat } }) {
 
 /** @param {Api.Evaluation} props */
 function Run({ report, notes }) {
-  const { at, repeat, models, baseline } = report;
+  const { at, title, repeat, models, baseline } = report;
   const passed = baseline
     ? baseline.regressions.length === 0
     : models.every((model) => model.cases.every((it) => it.passed));
-  const size = [
+  const aborted = models[0].cases.filter((_, position) =>
+    models.some((model) => model.cases[position].trials.some((it) => it.aborted)),
+  ).length;
+  const facts = [
+    title && revealControls(title),
     t("cases.count", { count: models[0].cases.length }),
     t("evaluations.repeat", { count: repeat }),
   ];
   return html`
     <div class="run-head">
       <h2>${formatMoment(at)}</h2>
-      <${RunBadge} passed=${passed} />
-      <span class="muted">${size.join(" · ")}</span>
+      <${RunBadge} passed=${passed} hasBaseline=${Boolean(baseline)} />
+      <span class="muted">${facts.filter(Boolean).join(" · ")}</span>
     </div>
+    ${aborted > 0 && html`<${Notice} tone="caution">${t("evaluations.aborted", { count: aborted })}<//>`}
     <div class="run-summary">
       <${Charts} report=${report} />
       <${FigureTable} models=${models} />

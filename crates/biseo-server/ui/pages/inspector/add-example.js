@@ -65,22 +65,25 @@ function ExampleDialog({ tools, draft, onAdd, onClose }) {
     setRefusal(reason);
     if (reason) form.sentence.focus();
   };
+  /** @param {On<HTMLSelectElement>} event */
+  const choose = (event) => {
+    setTool(event.currentTarget.value);
+    setRefusal("");
+  };
   /** @param {string} name */
   const markButton = (name) => {
     /** @param {On<HTMLButtonElement>} event */
-    const mark = (event) => markSelection(event.currentTarget.form?.sentence, name);
+    const mark = (event) => {
+      markSelection(event.currentTarget.form?.sentence, name);
+      setRefusal("");
+    };
     return html`<${Button} look="small" onClick=${mark}><code>${name}</code><//>`;
   };
   return html`
     <${Dialog} title=${t("example.add")} wide onClose=${onClose}>
       <${Form} submit=${t("example.submit")} onSubmit=${submit} onCancel=${onClose}>
         ${doubts.length > 0 && html`<${Notice} tone="caution">${doubts.join("\n")}<//>`}
-        <${Field}
-          label=${t("step.call")}
-          options=${options}
-          value=${tool}
-          onChange=${(/** @type {On<HTMLSelectElement>} */ event) => setTool(event.currentTarget.value)}
-        />
+        <${Field} label=${t("step.call")} options=${options} value=${tool} onChange=${choose} />
         <${Field}
           name="sentence"
           label=${t("example.sentence")}
@@ -88,6 +91,7 @@ function ExampleDialog({ tools, draft, onAdd, onClose }) {
           error=${refusal}
           rows="3"
           defaultValue=${draft.sentence}
+          onInput=${() => setRefusal("")}
           spellcheck=${false}
           required
           autofocus

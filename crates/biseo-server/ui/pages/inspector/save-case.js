@@ -15,6 +15,7 @@ function CaseDialog({ feed, onClose }) {
   /** @type {() => Promise<string>} */
   const load = async () => (await api("GET", `${feed.url}/case`)).yaml;
   const { value: yaml, problem, reload } = useLoad(load, []);
+  /** @type {{ current: HTMLTextAreaElement | null }} */
   const source = useElement();
   // The name stands in a command, so it has nothing that a shell reads.
   const name = `case-${feed.session.replace(/[^\w-]/g, "").slice(0, 8)}.yaml`;
@@ -22,15 +23,17 @@ function CaseDialog({ feed, onClose }) {
   const content = () => {
     if (problem) return html`<${ProblemNotice} problem=${problem} onRetry=${reload} />`;
     if (yaml === undefined) return html`<${Loading} />`;
-    const save = () => download(name, new Blob([yaml], { type: "application/yaml" }));
+    const save = () =>
+      download(name, new Blob([source.current?.value ?? yaml], { type: "application/yaml" }));
     return html`
       <p class="muted">${t("case.text")}</p>
       <textarea
         ref=${source}
         class="input mono case-yaml"
-        readonly
+        spellcheck=${false}
+        autocapitalize="off"
         aria-label="YAML"
-        value=${yaml}
+        defaultValue=${yaml}
       />
       <code class="command">${`biseo eval ${feed.agent} ${name}`}</code>
       <div class="form-actions">

@@ -6,6 +6,7 @@ import { JsonView } from "../../components/json-view.js";
 import { t } from "../../i18n/index.js";
 import { withWeekday } from "../../lib/format.js";
 import { html, useState } from "../../lib/preact.js";
+import { AssessmentDetails } from "./assessment.js";
 import { CallDetails } from "./call-details.js";
 import { toneOf } from "./tone.js";
 
@@ -17,6 +18,7 @@ const ICONS = {
   intent: "arrow",
   call: "tool",
   decision: "done",
+  assessment: "fork",
   trimmed: "info",
   reply: "chat",
 };
@@ -76,6 +78,14 @@ function describe(agent, step) {
       return {
         beside: html`<${Badge} tone=${toneOf(step)}>${t(`verdict.${step.verdict}`)}<//>`,
         under: quote(step.summary),
+      };
+    case "assessment":
+      return {
+        beside: html`
+          <code class="truncate">${step.name}</code>
+          <${Badge} tone=${toneOf(step)}>${t(`ruling.${step.ruling}`)}<//>
+        `,
+        under: html`<${AssessmentDetails} step=${step} />`,
       };
     case "sent_back":
       return { under: quote(step.reason) };

@@ -1,4 +1,4 @@
-/** @type {Record<Api.CallStep["outcome"] | Api.Verdict, Tone>} */
+/** @type {Record<Api.CallStep["outcome"] | Api.Verdict | Api.AssessmentStep["ruling"], Tone>} */
 const TONES = {
   ok: "good",
   waiting: "caution",
@@ -10,6 +10,12 @@ const TONES = {
   expired: "caution",
   replaced: "caution",
   outdated: "caution",
+  answered: "accent",
+  clear: "good",
+  flagged: "caution",
+  unsure: "caution",
+  partial: "caution",
+  failed: "bad",
 };
 
 /**
@@ -25,6 +31,8 @@ export function toneOf(step) {
       return step.refused_by === "question" ? "caution" : TONES[step.outcome];
     case "decision":
       return TONES[step.verdict];
+    case "assessment":
+      return TONES[step.ruling];
     case "sent_back":
       return "caution";
     default:

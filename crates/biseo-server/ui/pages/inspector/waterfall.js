@@ -31,6 +31,7 @@ export function spansOf(steps) {
 /** @param {Api.Step} step */
 function nameOf(step) {
   if (step.type === "call") return step.tool;
+  if (step.type === "assessment") return step.name;
   return step.type === "model" ? step.model : t(`step.${step.type}`);
 }
 

@@ -16,15 +16,37 @@ import { ExportButton, ImportButton } from "./transfer.js";
 const PAGE_SIZE = 50;
 const TYPING_PAUSE_MS = 250;
 
+/** A column with a longer value gets more room. */
+const SHORT_CHARS = 20;
+/** A longer value, such as a mail's body, is folded. */
+const FOLDED_CHARS = 120;
+
+/** @param {{ text: string }} props */
+function LongText({ text }) {
+  const [open, setOpen] = useState(false);
+  return html`
+    <button type="button" class="long-text" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+      <${Icon} name="chevron" />
+      <span>${text}</span>
+    </button>
+  `;
+}
+
 /** @param {{ collection: Api.Collection, rows: Api.Fields[] }} props */
 function RecordTable({ collection, rows }) {
   const names = [...fieldsOf(collection, rows).filter((name) => name !== "id"), "id"];
   const columns = names.map((name) => {
     const schema = collection.schema.properties?.[name];
+    const longest = Math.max(...rows.map((row) => valueOf(collection, row, name)?.length ?? 0));
+    const width = longest > FOLDED_CHARS ? "long" : longest > SHORT_CHARS ? "roomy" : "";
+    const isCompact = schema?.format || schema?.enum || schema?.type === "boolean";
     return {
       label: name === "id" ? "ID" : labelOf(collection, name),
-      look: name === "id" ? "id" : schema?.format || schema?.enum ? "compact" : "text",
-      cell: (/** @type {Api.Fields} */ row) => valueOf(collection, row, name),
+      look: name === "id" ? "id" : isCompact ? "compact" : `text ${width}`,
+      cell: (/** @type {Api.Fields} */ row) => {
+        const text = valueOf(collection, row, name);
+        return text && text.length > FOLDED_CHARS ? html`<${LongText} text=${text} />` : text;
+      },
     };
   });
   const keyOf = (/** @type {Api.Fields} */ row) => row.id;

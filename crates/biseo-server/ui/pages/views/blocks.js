@@ -7,7 +7,7 @@ import { html, useState } from "../../lib/preact.js";
 import { href, navigate } from "../../lib/router.js";
 import { CallDialog } from "./call-dialog.js";
 
-/** @typedef {(button: Api.ViewButton) => void} Press */
+/** @typedef {(button: Api.ViewButton, item: Api.Item) => void} Press */
 
 /** @type {Record<Api.ViewTone, Tone>} */
 export const TONES = {
@@ -26,14 +26,14 @@ const LOOKS = { good: "primary", bad: "danger" };
  */
 export function useButtons(onChange) {
   const [open, setOpen] = useState(
-    /** @type {{ agent: Api.Agent, button: Api.ViewButton } | null} */ (null),
+    /** @type {{ agent: Api.Agent, button: Api.ViewButton, item: Api.Item } | null} */ (null),
   );
   /** @type {(agent: Api.Agent) => Press} */
-  const pressFor = (agent) => (button) => {
+  const pressFor = (agent) => (button, item) => {
     const { target } = button;
     if (target.kind === "records") navigate(href("records", agent.name, target.collection));
     else if (target.kind === "documents") navigate(href("documents", agent.name));
-    else setOpen({ agent, button });
+    else setOpen({ agent, button, item });
   };
   const dialog =
     open && html`<${CallDialog} ...${open} onChange=${onChange} onClose=${() => setOpen(null)} />`;
@@ -63,7 +63,7 @@ export function Buttons({ item, size = "", onPress }) {
     item.buttons.length > 0 &&
     html`
       <div class="view-buttons">
-        ${item.buttons.map((it) => html`<${Button} look="${LOOKS[it.tone] ?? ""} ${size}" onClick=${() => onPress(it)}>${it.label}<//>`)}
+        ${item.buttons.map((it) => html`<${Button} look="${LOOKS[it.tone] ?? ""} ${size}" onClick=${() => onPress(it, item)}>${it.label}<//>`)}
       </div>
     `
   );

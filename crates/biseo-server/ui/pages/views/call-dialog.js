@@ -6,6 +6,7 @@ import { Loading, Notice, ProblemNotice } from "../../components/feedback.js";
 import { Field, Form } from "../../components/form.js";
 import { pick, t } from "../../i18n/index.js";
 import { api, path, sessionPath } from "../../lib/api.js";
+import { revealControls } from "../../lib/format.js";
 import { useLoad } from "../../lib/hooks.js";
 import { html, useRef, useState } from "../../lib/preact.js";
 import { randomId } from "../../lib/random-id.js";
@@ -56,11 +57,12 @@ function InputField({ input: { argument, label, hint, optional, options }, autof
  * @param {{
  *   agent: Api.Agent,
  *   button: Api.ViewButton,
+ *   item: Api.Item,
  *   onChange: () => void,
  *   onClose: () => void,
  * }} props
  */
-export function CallDialog({ agent, button: { label, target, inputs }, onChange, onClose }) {
+export function CallDialog({ agent, button: { label, target, inputs }, item, onChange, onClose }) {
   const [turn, setTurn] = useState(/** @type {Api.Turn | null} */ (null));
   const undecided = useRef(/** @type {Api.Approval[]} */ ([]));
   /**
@@ -103,6 +105,7 @@ export function CallDialog({ agent, button: { label, target, inputs }, onChange,
     if (inputs.length > 0 && (!turn || isRefused)) {
       return html`
         <${Form} key="inputs" submit=${t("view.next")} onSubmit=${call} onCancel=${close}>
+          ${item.title && html`<p class="item-quote">${revealControls(item.title)}</p>`}
           ${inputs.map((it, place) => html`<${InputField} input=${it} autofocus=${place === 0} />`)}
           ${turn && html`<${Notice} tone="bad" role="alert"><p class="item-text">${turn.reply}</p><//>`}
         <//>

@@ -181,10 +181,10 @@ function Agenda(props) {
 export function Days({ onPress, ...props }) {
   const [open, setOpen] = useState(/** @type {Api.Entry | null} */ (null));
   const Grid = useMedia(PHONE) ? Agenda : props.days.length === 7 ? Week : Month;
-  /** @param {Api.ViewButton} button */
-  const press = (button) => {
+  /** @type {import("./blocks.js").Press} */
+  const press = (button, item) => {
     setOpen(null);
-    onPress(button);
+    onPress(button, item);
   };
   return html`
     <${Grid} ...${props} onOpen=${setOpen} />
