@@ -1,0 +1,1 @@
+"""The measurements. Each has `measure` and `report`, and some have `charts`."""
