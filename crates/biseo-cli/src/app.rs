@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use biseo::decide::{Decider, Laya};
+use biseo::host::is_url;
 use biseo::model::{Embedder, Hub, Matcher, Model};
 use biseo::{Agent, Clock, Language, Runtime, Session, Store, User};
 use biseo_server::{Settings, UserInfo, Users};
@@ -74,7 +75,20 @@ impl App {
     }
 
     pub fn store(&self) -> Result<Store> {
-        Ok(Store::open(self.data_folder()?)?)
+        Ok(Store::open(self.location()?)?)
+    }
+
+    /// The store for data care, where a mistyped folder must not become a new, empty one.
+    pub fn existing_store(&self) -> Result<Store> {
+        let location = self.location()?;
+        if !is_url(&location) && !location.join("biseo.db").exists() {
+            bail!("there is no store in {}; name its folder with --data", location.display());
+        }
+        self.store()
+    }
+
+    fn location(&self) -> Result<PathBuf> {
+        self.options.data.clone().map_or_else(|| self.data_folder(), Ok)
     }
 
     /// Loads what the command's AGENT names, and gives the agent's name.
@@ -279,16 +293,13 @@ impl App {
     }
 }
 
+/// Beside a PostgreSQL store, the usual folder still has what authors leave there.
 fn data_folder(options: &Options) -> Result<PathBuf> {
+    let usual = || Some(dirs::data_local_dir()?.join("biseo"));
     match &options.data {
-        Some(url) if url.to_string_lossy().contains("://") => {
-            // The URL is not repeated: it may hold a password.
-            bail!(WrongUsage("--data takes a folder; this version has no PostgreSQL store".into()))
-        }
+        Some(url) if is_url(url) => Ok(usual().unwrap_or_else(|| "biseo-data".into())),
         Some(folder) => Ok(folder.clone()),
-        None => Ok(dirs::data_local_dir()
-            .context("there is no home folder; give --data DIR")?
-            .join("biseo")),
+        None => usual().context("there is no home folder; give --data DIR"),
     }
 }
 

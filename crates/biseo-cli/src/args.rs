@@ -9,6 +9,7 @@ use jiff::fmt::temporal::{DateTimeParser, Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone};
 
 use crate::commands::artifacts::Artifacts;
+use crate::commands::care::Care;
 use crate::commands::decide::Decide;
 use crate::commands::documents::Documents;
 use crate::commands::eval::{Case, Eval};
@@ -36,8 +37,8 @@ const EXAMPLE: &str =
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Options {
-    /// The folder of the store [default: the platform's data folder]
-    #[arg(long, global = true, env = "BISEO_DATA", hide_env_values = true, value_name = "DIR")]
+    /// The store: a folder, or a postgres:// URL [default: the platform's data folder]
+    #[arg(long, global = true, env = "BISEO_DATA", hide_env_values = true, value_name = "DIR|URL")]
     pub data: Option<PathBuf>,
     /// local (default), matcher, local/REPO_OR_PATH, or PROVIDER/NAME with openai, anthropic,
     /// gemini, ollama or openai-chat. matcher+SPEC asks the matcher first
@@ -119,6 +120,8 @@ pub enum Command {
     /// Manage the accounts of a server
     #[command(subcommand)]
     Users(Users),
+    #[command(flatten)]
+    Care(Care),
     /// List the changes that wait for your yes
     Approvals,
     /// Carry out a change that waits
@@ -244,6 +247,7 @@ impl Command {
             | Self::Web(_)
             | Self::Serve(_)
             | Self::Users(_)
+            | Self::Care(_)
             | Self::Approvals
             | Self::Approve { .. }
             | Self::Reject { .. }

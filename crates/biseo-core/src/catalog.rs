@@ -21,7 +21,7 @@ pub trait Catalog: Send + Sync {
     /// The user's sessions with an agent, by when their last turn began.
     async fn sessions(&self, agent: &str, user: &str, paging: Paging) -> Result<Page<SessionInfo>>;
 
-    /// Every session whose last turn has not ended.
+    /// The sessions whose last turn has not ended, and that are not known to have a holder.
     async fn unfinished_sessions(&self) -> Result<Vec<SessionKey>>;
 
     /// Gives a session a title, and says whether there is such a session.

@@ -17,45 +17,66 @@ pub struct History {
     pub messages: Vec<Message>,
     /// Whether a result was too long to send whole.
     pub result_trimmed: bool,
-    /// Each turn's first event and first message.
-    turns: Vec<(u64, usize)>,
+    turns: Vec<TurnStart>,
+    tokens: usize,
     result_chars: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct TurnStart {
+    seq: u64,
+    /// How many messages, and how many tokens, come before it.
+    messages: usize,
+    tokens: usize,
 }
 
 impl History {
     /// Reads whole turns. The same events always give the same messages, so prompt caches hit.
     pub fn of(events: &[Event], result_chars: usize) -> Self {
-        let mut history = Self { result_chars, ..Self::default() };
-        event::turns(events).for_each(|turn| history.add_turn(turn));
-        history
+        Self::default().updated(events, result_chars)
+    }
+
+    /// The same for a log that has grown since this was read from it. Unless the window has moved,
+    /// only the turns from its last on are read.
+    pub fn updated(mut self, mut events: &[Event], result_chars: usize) -> Self {
+        let is_same_window = self.result_chars == result_chars
+            && self.turns.first().map(|it| it.seq) == events.first().map(|it| it.seq);
+        match self.turns.pop().filter(|_| is_same_window) {
+            Some(last) => {
+                self.messages.truncate(last.messages);
+                self.tokens = last.tokens;
+                events = &events[events.partition_point(|it| it.seq < last.seq)..];
+            }
+            None => self = Self { result_chars, ..Self::default() },
+        }
+        for turn in event::turns(events) {
+            let earlier = self.messages.len();
+            self.add_turn(turn);
+            self.tokens += self.messages[earlier..].iter().map(tokens).sum::<usize>();
+        }
+        self
     }
 
     /// A rough count: a token for four ASCII characters, and one for each other character.
     pub fn tokens(&self) -> usize {
-        self.messages.iter().map(tokens).sum()
+        self.tokens
     }
 
     /// The event to keep from so that about `room` tokens are left, or `None` if no turn can go.
     ///
     /// At least one turn goes, only whole turns do, and never the newest.
     pub fn trim_point(&self, room: usize) -> Option<u64> {
-        let mut left = self.tokens();
-        let mut point = None;
-        for pair in self.turns.windows(2) {
-            left -= self.messages[pair[0].1..pair[1].1].iter().map(tokens).sum::<usize>();
-            point = Some(pair[1].0);
-            if left <= room {
-                break;
-            }
-        }
-        point
+        let later = self.turns.get(1..)?;
+        let first_that_fits = later.partition_point(|it| self.tokens - it.tokens > room);
+        later.get(first_that_fits).or(later.last()).map(|it| it.seq)
     }
 
     fn add_turn(&mut self, turn: &[Event]) {
         let Some(start) = event::start_of(turn) else {
             return;
         };
-        self.turns.push((turn[0].seq, self.messages.len()));
+        let (seq, messages) = (turn[0].seq, self.messages.len());
+        self.turns.push(TurnStart { seq, messages, tokens: self.tokens });
         let direct = matches!(start.input, Input::Direct { .. });
         let mut spoken: Option<&ModelTurn> = None;
         let mut unanswered = [].iter();

@@ -133,6 +133,11 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// Whether only its id is left, since the record's user has been erased.
+    pub fn is_tombstone(&self) -> bool {
+        self.before.is_none() && self.after.is_none()
+    }
+
     /// The edit as its user may see it.
     pub fn shown(&self) -> Change {
         let visible = |fields: &Option<Fields>| match self.hidden {

@@ -26,11 +26,14 @@ pub trait Store: Send + Sync {
     /// Takes a session for one turn, waiting up to `patience` for its present holder.
     async fn hold(&self, session: &SessionKey, patience: Duration) -> Result<Box<dyn Hold>>;
 
+    /// Asks the session's holder in another process to cancel its turn, and says whether it could.
+    async fn ask_to_stop(&self, session: &SessionKey) -> Result<bool>;
+
     /// The events from `from` on, at most `limit` of them.
     async fn events(&self, session: &SessionKey, from: u64, limit: usize) -> Result<Vec<Event>>;
 
-    /// The first event that models still see.
-    async fn window(&self, session: &SessionKey) -> Result<u64>;
+    /// What a session's holder starts from. `known` is the last event that it has kept, if any.
+    async fn tail(&self, session: &SessionKey, known: Option<&Event>) -> Result<Tail>;
 
     /// The event that started the turn with this idempotency key.
     async fn keyed_turn(&self, session: &SessionKey, key: &str) -> Result<Option<u64>>;
@@ -55,11 +58,7 @@ pub trait Store: Send + Sync {
     ) -> Result<Option<(StoredApproval, Option<Verdict>)>>;
 
     /// The user's approvals that have no verdict, oldest first.
-    async fn open_approvals(
-        &self,
-        user: &str,
-        only: Option<&SessionKey>,
-    ) -> Result<Vec<StoredApproval>>;
+    async fn open_approvals(&self, user: &str) -> Result<Vec<StoredApproval>>;
 
     /// One of the user's receipts, and whether it has been undone.
     async fn receipt(&self, user: &str, id: &str) -> Result<Option<(StoredReceipt, bool)>>;
@@ -111,6 +110,25 @@ pub trait Hold: Send + Sync {
     /// Deletes the session with its events, approvals, own state and files, and what memory has of
     /// its conversation, and says whether there was one. Its receipts and records stay.
     async fn delete(&self) -> Result<bool>;
+
+    /// Hears [`Store::ask_to_stop`].
+    fn on_stop(&self, listener: OnStop);
+}
+
+/// See [`Hold::on_stop`].
+pub type OnStop = Box<dyn Fn() + Send + Sync>;
+
+/// The end of a session's log.
+#[derive(Debug, Default)]
+pub struct Tail {
+    /// The first event that models still see.
+    pub window: u64,
+    /// The events from there on, or only those after the known one if it `continues`.
+    pub events: Vec<Event>,
+    /// Whether the known event is this session's, and no gap follows it.
+    pub continues: bool,
+    /// The approvals that have no verdict, oldest first.
+    pub waiting: Vec<StoredApproval>,
 }
 
 /// The result of a store operation.
@@ -156,6 +174,31 @@ pub struct Layout {
     pub span: Option<Span>,
     /// The other agents that may read it.
     pub opened_to: Vec<String>,
+    /// Whose personal data each record is.
+    pub subject: Subject,
+}
+
+/// Whose export has a record, and whose erasure removes it. This is a stored format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    /// The user who made it.
+    Owner,
+    /// The user whom this field names.
+    Field(String),
+    /// Nobody's: it belongs to the team.
+    Nobody,
+}
+
+impl Subject {
+    /// Whether a record is this user's.
+    pub fn is(&self, user: &str, owner: &str, fields: &Map<String, Value>) -> bool {
+        match self {
+            Self::Owner => owner == user,
+            Self::Field(name) => fields.get(name).is_some_and(|it| it == user),
+            Self::Nobody => false,
+        }
+    }
 }
 
 /// One transaction.
@@ -296,7 +339,7 @@ impl StoredReceipt {
             id: self.id.clone(),
             tool: self.tool.clone(),
             summary: self.summary.clone(),
-            changes: self.edits.iter().map(Edit::shown).collect(),
+            changes: self.edits.iter().filter(|it| !it.is_tombstone()).map(Edit::shown).collect(),
         }
     }
 }

@@ -18,6 +18,7 @@ mod reload;
 mod routes;
 mod server;
 mod settings;
+mod takeover;
 mod telemetry;
 mod throttle;
 mod timekeeping;

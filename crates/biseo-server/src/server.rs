@@ -9,7 +9,6 @@ use axum::extract::ConnectInfo;
 use biseo::host::{self, Hosting};
 use biseo::{Language, Runtime, User, Webhooks};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
@@ -98,12 +97,11 @@ impl Server {
     }
 
     /// Serves until `stop`, and then lets running turns end. Those that outlast the time for that
-    /// are resumed by the next start.
+    /// are resumed by another node or the next start.
     pub async fn run(self, stop: impl Future<Output = ()>) -> Result<()> {
         let Self { app, reloader, listener } = self;
         allow_many_connections();
-        let unfinished = host::unfinished(&app.runtime).await?;
-        app.turns.tasks.spawn(turns::resume(app.clone(), unfinished));
+        tokio::spawn(crate::takeover::run(app.clone(), reloader.clone()));
         tokio::spawn(warm_up(app.clone()));
         let timekeeping = tokio::spawn(crate::timekeeping::run(app.clone(), reloader.clone()));
 
@@ -150,7 +148,7 @@ impl Server {
         let metrics = Arc::new(Metrics::new());
         let counted = metrics.clone();
         let hosting = Hosting {
-            resume_before: Some(Timestamp::now()),
+            resumes: true,
             stubs: None,
             span_content: settings.otlp_content,
             on_event: Some(Arc::new(move |session, event| {

@@ -1,7 +1,7 @@
 //! The settings file, and the environment variables that override it.
 
 use std::net::IpAddr;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU16, NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use figment::Figment;
@@ -31,6 +31,7 @@ pub struct Settings {
     #[serde(deserialize_with = "networks")]
     pub trusted_proxies: Vec<IpNet>,
     pub drain_seconds: u16,
+    pub session_days: Option<NonZeroU16>,
 
     pub sign_in_hours: u16,
     pub idle_hours: u16,
@@ -87,6 +88,7 @@ impl Default for Settings {
             public_url: None,
             trusted_proxies: Vec::new(),
             drain_seconds: 25,
+            session_days: None,
             sign_in_hours: 14 * 24,
             idle_hours: 3 * 24,
             oidc_issuer: None,
@@ -137,7 +139,7 @@ impl Settings {
                 ));
             }
             if let (Some(data), Some(folder)) = (from_file.data, file.parent())
-                && !data.to_string_lossy().contains("://")
+                && !biseo::host::is_url(&data)
             {
                 sources = sources.merge(Serialized::default("data", folder.join(data)));
             }

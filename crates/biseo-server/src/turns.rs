@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use biseo::{Error, Session, Turn, host};
 use biseo_core::event::{Event, EventKind, Outcome};
 use biseo_core::store::SessionKey;
-use futures::StreamExt;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio_util::task::TaskTracker;
@@ -22,7 +21,6 @@ const RUNNING_EMBEDDED: usize = 64;
 const RUNNING_REMOTE: usize = 4096;
 /// A user may ask for this many times more predictions than turns.
 const PREDICTIONS_PER_TURN: u32 = 100;
-const RESUMED_AT_ONCE: usize = 8;
 
 pub(crate) struct Turns {
     rate: Throttle,
@@ -32,6 +30,7 @@ pub(crate) struct Turns {
     /// Searches of memory share the encoder with the matcher.
     searches: Places,
     predictions: (Places, Throttle),
+    pub most_running: usize,
     pub tasks: TaskTracker,
 }
 
@@ -64,6 +63,7 @@ impl Turns {
             places: Places::new(running - running / 4, running),
             light_places: Places::new(RUNNING_REMOTE / 4, RUNNING_REMOTE),
             searches: Places::new(8, RUNNING_EMBEDDED),
+            most_running: running,
             tasks: TaskTracker::new(),
         }
     }
@@ -143,27 +143,6 @@ impl Running {
     pub async fn ended(self) -> Result<Turn> {
         Ok(self.task.await.map_err(Problem::internal)??)
     }
-}
-
-/// Finishes the turns that were running when the last server, or a command, stopped.
-pub(crate) async fn resume(app: App, sessions: Vec<SessionKey>) {
-    let resume = async |session: SessionKey| {
-        let account = app.users.find(&session.user).await?;
-        let go_on = account.is_none_or(|account| account.active);
-        let SessionKey { agent, user, id } = session.clone();
-        let outcome = host::resume(&app.runtime, session, go_on).await?;
-        if outcome.is_some() {
-            tracing::info!(agent, user, session = id, "took over an unfinished turn");
-        }
-        Ok::<(), Problem>(())
-    };
-    let sessions = futures::stream::iter(sessions).take_until(app.stopping.cancelled());
-    let each = sessions.for_each_concurrent(RESUMED_AT_ONCE, |session| async {
-        if let Err(cause) = resume(session).await {
-            tracing::warn!(%cause, "an unfinished turn was not resumed");
-        }
-    });
-    each.await;
 }
 
 /// Logs what an operator needs to know of a stored event. No message or record gets here.

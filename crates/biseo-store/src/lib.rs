@@ -1,5 +1,25 @@
-//! The stores of Biseo. Programs reach them through the `biseo` crate.
+//! The store of Biseo, on SQLite or PostgreSQL. Programs reach it through the `biseo` crate.
 
+mod accounts;
+mod artifacts;
+mod backend;
+mod care;
+mod catalog;
+mod commit;
+mod database;
+mod error;
+mod holding;
+mod mailbox;
+mod memory;
+mod paging;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod records;
+mod schema;
+mod sessions;
+mod sql;
 mod sqlite;
+mod vectors;
 
-pub use sqlite::Sqlite;
+pub use care::{Copied, Erased, Verified};
+pub use database::{Database, is_url};

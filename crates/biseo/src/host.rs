@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use biseo_core::account::Accounts;
 use biseo_core::event::Event;
@@ -9,7 +10,7 @@ use biseo_core::model::ModelRequest;
 use biseo_core::plan::StateScope;
 pub use biseo_core::state_file;
 use biseo_core::store::SessionKey;
-use jiff::Timestamp;
+pub use biseo_store::is_url;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value};
 
@@ -28,8 +29,8 @@ pub type EventListener = Arc<dyn Fn(&SessionKey, &Event) + Send + Sync>;
 /// How a long-running process wants its turns run.
 #[derive(Clone, Default)]
 pub struct Hosting {
-    /// An interrupted turn from before this moment is finished, not closed, when the next arrives.
-    pub resume_before: Option<Timestamp>,
+    /// An interrupted turn is finished, not closed, when the next arrives.
+    pub resumes: bool,
     /// Spans carry messages, arguments and results.
     pub span_content: bool,
     /// Hears each event once it is stored.
@@ -129,12 +130,12 @@ pub fn hosted(runtime: &Runtime, hosting: Hosting) -> Runtime {
 
 /// The runtime's store.
 pub fn store(runtime: &Runtime) -> Store {
-    Store(runtime.store().clone())
+    runtime.settings().store.clone()
 }
 
 /// A store's accounts.
 pub fn accounts(store: &Store) -> &dyn Accounts {
-    store.0.accounts()
+    store.shared.accounts()
 }
 
 /// The spec of the runtime's model.
@@ -171,7 +172,7 @@ pub async fn knows_key(session: &Session, key: &str) -> Result<bool, Error> {
     Ok(session.runtime.store().keyed_turn(&session.key, key).await?.is_some())
 }
 
-/// The sessions of the runtime's agents whose last turn has not ended.
+/// The sessions of the runtime's agents whose last turn has not ended, and may have no holder.
 pub async fn unfinished(runtime: &Runtime) -> Result<Vec<SessionKey>, Error> {
     let mut sessions = runtime.store().catalog().unfinished_sessions().await?;
     // One that only reads leaves them for a server that can finish them.
@@ -179,14 +180,17 @@ pub async fn unfinished(runtime: &Runtime) -> Result<Vec<SessionKey>, Error> {
     Ok(sessions)
 }
 
-/// Ends a session's unfinished turn once its holder is gone: by carrying it on if `go_on`, and
-/// otherwise as interrupted. `None` if there was nothing left to do.
+/// Ends a session's unfinished turn if its holder is gone: by carrying it on if `go_on`, and
+/// otherwise as interrupted. `None` if there was nothing to do.
 pub async fn resume(
     runtime: &Runtime,
     session: SessionKey,
     go_on: bool,
 ) -> Result<Option<Turn>, Error> {
-    Driver::open(runtime, session).await?.resume(go_on).await
+    match Driver::open_within(runtime, session, Duration::ZERO).await {
+        Err(Error::Busy) => Ok(None),
+        driver => driver?.resume(go_on).await,
+    }
 }
 
 /// Does the model's slow, one-off work for each agent before anyone has to wait for it.

@@ -96,6 +96,7 @@ pub use biseo_core::view::{
 };
 pub use biseo_core::{Language, worded};
 pub use biseo_macros::tool;
+pub use biseo_store::{Copied, Erased, Verified};
 pub use biseo_when::When;
 pub use {jiff, schemars, serde};
 

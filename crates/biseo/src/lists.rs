@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use biseo_core::machine::INTERRUPTED;
 use biseo_core::record::{Query, Row, Viewer};
-use biseo_core::store::{SessionKey, StoredApproval, StoredReceipt};
+use biseo_core::store::{SessionKey, StoreError, StoredApproval, StoredReceipt};
 use biseo_core::text::fold;
 use biseo_core::view::Time;
 use jiff::Timestamp;
@@ -88,7 +88,7 @@ impl Runtime {
 
     /// All of the user's approvals that wait, oldest first.
     pub async fn pending(&self, user: &User) -> Result<Vec<Pending>, Error> {
-        Ok(self.waiting(self.store().open_approvals(user.name(), None).await?))
+        Ok(self.waiting(self.store().open_approvals(user.name()).await?))
     }
 
     /// A page of the user's approvals that wait.
@@ -157,7 +157,10 @@ impl Runtime {
     ) -> Result<Option<UnknownAction>, Error> {
         let session =
             SessionKey { agent: action.agent, user: user.name().into(), id: action.session };
-        let Ok(_hold) = self.store().hold(&session, Duration::ZERO).await else { return Ok(None) };
+        let _hold = match self.store().hold(&session, Duration::ZERO).await {
+            Err(StoreError::Busy) => return Ok(None),
+            hold => hold?,
+        };
         // It may have ended since it was listed.
         let mut left = self.store().catalog().unknown_action(user.name(), &action.id).await?;
         if let Some(action) = &mut left {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use biseo_core::store::SessionKey;
+use biseo_core::store::{OnStop, SessionKey};
 use tokio::sync::watch;
 
 /// The sessions that a turn or a follower is using.
@@ -65,6 +65,11 @@ impl Running {
 
     pub fn drafted(&self, piece: &str) {
         self.0.send_modify(|now| now.draft.push_str(piece));
+    }
+
+    pub fn canceller(&self) -> OnStop {
+        let live = self.0.clone();
+        Box::new(move || live.send_modify(|now| now.cancelled = now.running))
     }
 
     /// Whether the turn has been cancelled since this was last asked.

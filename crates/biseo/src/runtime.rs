@@ -8,6 +8,7 @@ use jiff::Timestamp;
 
 use crate::agent::LoadedAgent;
 use crate::decide::{Decider, usual_decider};
+use crate::driver::Tails;
 use crate::error::check_name;
 use crate::host::Hosting;
 use crate::live::{Board, Live};
@@ -24,7 +25,7 @@ pub struct Runtime {
 
 #[derive(Clone)]
 pub(crate) struct Settings {
-    store: Store,
+    pub store: Store,
     model: Arc<dyn Model>,
     clock: Clock,
     pub read_only: bool,
@@ -32,6 +33,7 @@ pub(crate) struct Settings {
     pub hosting: Hosting,
     pub embedding: Option<Embedding>,
     pub decider: Decider,
+    pub tails: Arc<Tails>,
     board: Arc<Board>,
 }
 
@@ -99,6 +101,7 @@ impl Runtime {
             records_per_session: false,
             hosting: Hosting::default(),
             decider: usual_decider(),
+            tails: Arc::default(),
             board: Arc::default(),
         };
         RuntimeBuilder { settings, agents: Vec::new() }
@@ -243,7 +246,7 @@ impl Runtime {
     }
 
     pub(crate) fn store(&self) -> &Arc<dyn biseo_core::store::Store> {
-        &self.settings.store.0
+        &self.settings.store.shared
     }
 
     pub(crate) fn model(&self) -> &Arc<dyn Model> {

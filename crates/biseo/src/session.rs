@@ -152,7 +152,7 @@ impl Session {
     /// Stops the turn that is running, and says whether there was one. What it has committed
     /// stays, and an outside action that has begun runs to its end.
     ///
-    /// [`Error::Busy`] if another process is running it.
+    /// [`Error::Busy`] if another process is running it on SQLite.
     pub async fn cancel(&self) -> Result<bool, Error> {
         if self.signal_cancel() {
             return Ok(true);
@@ -163,6 +163,7 @@ impl Session {
         match Driver::open_within(&self.runtime, self.key.clone(), Duration::ZERO).await {
             Ok(abandoned) => abandoned.cancel().await,
             Err(Error::Busy) if self.signal_cancel() => Ok(true),
+            Err(Error::Busy) if self.runtime.store().ask_to_stop(&self.key).await? => Ok(true),
             Err(error) => Err(error),
         }
     }

@@ -30,6 +30,7 @@ pub(super) fn collection() -> Collection {
     (kept_by_hr(Collection::of::<Employee>()))
         .reader(Grant::Field("user".into()))
         .reader(Grant::Field("manager".into()))
+        .about("user")
         .open_to("schedule")
         .index("name")
         .index("department")

@@ -144,6 +144,7 @@ impl Ticket {
 pub(super) fn collection() -> Collection {
     let collection = Collection::of::<Ticket>()
         .writer(Grant::Role(SUPPORT.into()))
+        .about_nobody()
         .index("key")
         .index("status")
         .check(one_for_each_mail);

@@ -129,7 +129,8 @@ async fn each_type_has_its_own_rule_and_backdating_is_a_setting() {
 #[tokio::test(flavor = "multi_thread")]
 async fn requests_that_are_approved_at_once_never_overdraw() {
     let folder = tempfile::tempdir().unwrap();
-    let open = async || Office::on(biseo::Store::open(folder.path()).unwrap()).await;
+    let open =
+        async || Office::on(biseo::Store::open(crate::place::of(folder.path())).unwrap()).await;
     let offices = [open().await, open().await];
     offices[0].load("employees", crate::office::STAFF).await.unwrap();
     let mut approving = tokio::task::JoinSet::new();

@@ -4,7 +4,7 @@ use biseo::decide::Decider;
 use biseo::mail::Mail;
 use biseo::model::ModelError;
 use biseo::testing::ScriptedModel;
-use biseo::{Runtime, Store, User};
+use biseo::{Runtime, User};
 use biseo_agents::mail::{self, Filed, Triage};
 use serde_json::{Value, json};
 
@@ -12,8 +12,8 @@ const SURE: [&[f64]; 4] = [&[0.9, 0.1, 0.0, 0.0, 0.0], &[0.1, 0.1, 0.8], &[0.1, 
 
 async fn inbox() -> (Runtime, ScriptedModel) {
     let model = ScriptedModel::new();
-    let builder = Runtime::builder(Store::in_memory().unwrap(), model.clone())
-        .decider(Decider::chat(model.clone()));
+    let builder =
+        Runtime::builder(crate::empty_store(), model.clone()).decider(Decider::chat(model.clone()));
     (builder.agent(mail::agent()).build().await.unwrap(), model)
 }
 

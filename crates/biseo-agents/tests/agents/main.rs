@@ -15,3 +15,12 @@ mod schedule;
 mod staff_files;
 mod suites;
 mod weather;
+
+#[path = "../../../biseo-store/tests/place/mod.rs"]
+mod place;
+
+fn empty_store() -> biseo::Store {
+    let place = place::of(tempfile::tempdir().unwrap().path());
+    if biseo::host::is_url(&place) { biseo::Store::open(place) } else { biseo::Store::in_memory() }
+        .unwrap()
+}

@@ -29,7 +29,7 @@ impl Office {
     }
 
     pub async fn empty() -> Self {
-        Self::on(Store::in_memory().unwrap()).await
+        Self::on(crate::empty_store()).await
     }
 
     pub async fn new() -> Self {

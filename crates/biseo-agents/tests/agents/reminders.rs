@@ -8,7 +8,7 @@ use crate::office::{Office, has};
 #[tokio::test]
 async fn a_reminder_fires_once_at_its_time_also_after_downtime_and_with_two_servers() {
     let folder = tempfile::tempdir().unwrap();
-    let open = async || Office::on(Store::open(folder.path()).unwrap()).await;
+    let open = async || Office::on(Store::open(crate::place::of(folder.path())).unwrap()).await;
     let first = open().await;
     first
         .person("me")

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use biseo::model::{Hub, Matcher};
 use biseo::testing::ScriptedModel;
-use biseo::{Language, Runtime, Store, User};
+use biseo::{Language, Runtime, User};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -39,7 +39,7 @@ struct Case {
 async fn shares(cases: &str) -> [(f64, f64); 2] {
     let mut shares = [(0.0, 0.0); 2];
     for (language, shares) in [Language::Korean, Language::English].into_iter().zip(&mut shares) {
-        let builder = Runtime::builder(Store::in_memory().unwrap(), ScriptedModel::new());
+        let builder = Runtime::builder(crate::empty_store(), ScriptedModel::new());
         let builder = builder
             .embedder(Arc::new(Matcher::new(Hub::from_env())))
             .agent(biseo_agents::leave::agent());

@@ -1,7 +1,7 @@
 //! The schedule agent, with a scripted model.
 
 use biseo::testing::ScriptedModel;
-use biseo::{CallOutcome, Check, Clock, Language, Message, Runtime, Store, Turn, User};
+use biseo::{CallOutcome, Check, Clock, Language, Message, Runtime, Turn, User};
 use biseo_agents::schedule;
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
@@ -26,7 +26,7 @@ impl Calendar {
     }
 
     async fn empty(per_session: bool) -> Self {
-        let builder = Runtime::builder(Store::in_memory().unwrap(), ScriptedModel::new());
+        let builder = Runtime::builder(crate::empty_store(), ScriptedModel::new());
         let builder =
             builder.clock(Clock::fixed(now().timestamp())).records_per_session(per_session);
         let runtime = builder.agent(schedule::agent()).build().await.unwrap();

@@ -2,7 +2,7 @@
 
 use crate::open_meteo::OpenMeteo;
 use biseo::testing::ScriptedModel;
-use biseo::{CallOutcome, Check, Clock, Runtime, Session, Status, Store, Turn, User};
+use biseo::{CallOutcome, Check, Clock, Runtime, Session, Status, Turn, User};
 use biseo_agents::weather::{self, Service};
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ impl Desk {
         let (meteo, model) = (OpenMeteo::start(), ScriptedModel::new());
         let service =
             Service::default().forecast_url(&meteo.url).geocoding_url(&meteo.url).api_key(KEY);
-        let runtime = Runtime::builder(Store::in_memory().unwrap(), model.clone())
+        let runtime = Runtime::builder(crate::empty_store(), model.clone())
             .clock(Clock::fixed(now.timestamp()))
             .agent(weather::agent_on(service));
         let me = User::new("me").zone(now.time_zone().clone());

@@ -34,9 +34,14 @@ pub fn deliver(app: &App, bytes: &[u8], file: Option<&Path>) -> Result<()> {
 }
 
 pub fn save(app: &App, bytes: &[u8], file: &Path) -> Result<()> {
-    let data = app.data_folder()?.canonicalize()?;
+    refuse_the_store(app, file)?;
+    write_whole(file, bytes).with_context(|| format!("cannot write {}", file.display()))
+}
+
+pub fn refuse_the_store(app: &App, file: &Path) -> Result<()> {
+    let data = app.data_folder()?.canonicalize().ok();
     let is_store = |file: PathBuf| {
-        file.parent() == Some(&data)
+        file.parent() == data.as_deref()
             && file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("biseo.db"))
     };
     ensure!(
@@ -44,7 +49,7 @@ pub fn save(app: &App, bytes: &[u8], file: &Path) -> Result<()> {
         "{} is the store itself; choose another file",
         file.display()
     );
-    write_whole(file, bytes).with_context(|| format!("cannot write {}", file.display()))
+    Ok(())
 }
 
 /// An earlier export is replaced only by a complete new one.

@@ -1,6 +1,7 @@
 //! What each command does.
 
 pub mod artifacts;
+pub mod care;
 mod chat;
 mod chat_file;
 pub mod decide;
@@ -46,6 +47,7 @@ pub async fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Eval(options) => return eval::run(app, options).await,
         Command::Decide(options) => return decide::run(app, options).await,
         Command::Mail(command) => return mail::run(app, command).await,
+        Command::Care(command) => return care::run(app, command).await,
         Command::Case(options) => eval::case(app, options).await?,
         Command::Actions => inspect::actions(app).await?,
         Command::Mcp(options) => mcp::serve(app, options).await?,

@@ -184,11 +184,13 @@ fn first_account_advice(app: &App, language: Language) -> String {
     )
 }
 
-/// With whatever it takes to reach the same store. Only a folder can be the store here, never a
-/// URL with a password.
+/// With whatever it takes to reach the same store, except a URL, which may hold a password.
 fn first_account_command(app: &App) -> String {
-    let folder = app.options.data.as_ref().and_then(|folder| std::path::absolute(folder).ok());
-    let data = folder.map(|folder| format!(" --data {}", shell_word(&folder.to_string_lossy())));
+    let data = app.options.data.as_ref().and_then(|data| match biseo::host::is_url(data) {
+        true => Some("THE_SAME_URL".into()),
+        false => Some(shell_word(&std::path::absolute(data).ok()?.to_string_lossy())),
+    });
+    let data = data.map(|data| format!(" --data {data}"));
     format!("biseo users add NAME --role admin{}", data.unwrap_or_default())
 }
 

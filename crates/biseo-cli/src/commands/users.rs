@@ -1,5 +1,7 @@
 //! `users`: accounts, as the administrator. It works while a server has the store open.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use biseo::{Language, Page, Paging, worded};
 use biseo_server::{Invitation, NewUser, Problem, UserChange};
@@ -75,6 +77,21 @@ pub enum Users {
         /// The user name
         name: String,
     },
+    /// Write all that the store has of a user, as JSON Lines
+    Export {
+        /// The user name
+        name: String,
+        /// A new file [default: standard output]
+        file: Option<PathBuf>,
+    },
+    /// Remove a user's account, conversations, records, memory and files for good
+    Erase {
+        /// The user name
+        name: String,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
 }
 
 #[derive(Args)]
@@ -112,6 +129,8 @@ async fn perform(app: &App, command: Users) -> Result<()> {
         Users::Reset { name } => {
             print_link(app, &users.reset_password(&name, public_url.as_deref()).await?)
         }
+        Users::Export { name, file } => super::care::export(app, &name, file).await,
+        Users::Erase { name, yes } => super::care::erase(app, &name, yes).await,
         Users::List => print_table(app, &all(async |paging| users.list(paging).await).await?),
         Users::Tokens { name } => {
             print_table(app, &all(async |paging| users.tokens(&name, paging).await).await?)
@@ -198,7 +217,7 @@ fn print_link(app: &App, invitation: &Invitation) -> Result<()> {
     print_done(app, value, &words)
 }
 
-fn print_done(app: &App, value: Value, words: &str) -> Result<()> {
+pub(super) fn print_done(app: &App, value: Value, words: &str) -> Result<()> {
     if app.options.json { terminal::print_json(&value) } else { terminal::print(words) }
 }
 

@@ -1,6 +1,6 @@
 //! What every provider shares: the translation to and from `rig-core`, HTTP, and retries.
 //!
-//! A provider adds a rig wire, and corrects the bodies and frames that the wire gets wrong.
+//! Most providers add a rig wire, and correct the bodies and frames that the wire gets wrong.
 
 pub(crate) mod client;
 pub(crate) mod endpoint;

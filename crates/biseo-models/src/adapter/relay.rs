@@ -19,6 +19,7 @@ use super::http::{self, Framing};
 use super::reply::{self, Preview};
 
 pub(crate) const MAX_CALLS: usize = 128;
+pub(crate) const NAMELESS_CALL: &str = "a call that names no tool";
 
 /// What a provider changes in one request that rig encoded, and in the reply before rig reads it.
 pub(crate) trait Corrections: Send + 'static {
@@ -61,7 +62,7 @@ impl<C: Corrections> Relay<C> {
         let (mut turn, response) = reply::read(stream, token_cap, preview).await?;
         // rig drops a call that names no tool, and the others must not run without it.
         if turn.calls.len() < self.corrections().calls() {
-            object_to(&mut turn, "a call that names no tool");
+            object_to(&mut turn, NAMELESS_CALL);
         }
         Ok((turn, response))
     }

@@ -27,8 +27,13 @@ impl<'a> Preview<'a> {
         Self { on_text, shown: String::new(), matched: Some(0) }
     }
 
-    fn push(&mut self, piece: &str) {
-        let Some(at) = self.matched else { return };
+    /// Another attempt begins.
+    pub fn restart(&mut self) {
+        self.matched = Some(0);
+    }
+
+    pub fn push(&mut self, piece: &str) {
+        let Some(at) = self.matched.filter(|_| !piece.is_empty()) else { return };
         let ahead = &self.shown[at..];
         self.matched = Some(at + piece.len());
         match piece.strip_prefix(ahead) {
@@ -49,7 +54,7 @@ pub(crate) async fn read(
     token_cap: u64,
     preview: &mut Preview<'_>,
 ) -> Result<(ModelTurn, CompletionResponse), ProviderError> {
-    preview.matched = Some(0);
+    preview.restart();
     // rig's parsed arguments would hide a repeated key and round a large integer.
     let mut open_arguments: HashMap<usize, String> = HashMap::new();
     let mut arguments = HashMap::new();
@@ -78,20 +83,22 @@ pub(crate) async fn read(
     let mut turn = ModelTurn::new("", response.text(), calls.collect());
     turn.usage.input = response.usage.input_tokens.unwrap_or(0);
     turn.usage.output = response.usage.output_tokens.unwrap_or(0);
-    turn.finish = match response.finish_reason() {
+    turn.finish = finish(response.finish_reason(), turn.usage.output, token_cap);
+    Ok((turn, response))
+}
+
+pub(crate) fn finish(reason: Option<FinishReason>, tokens: u64, token_cap: u64) -> Finish {
+    match reason {
         Some(FinishReason::Length) => Finish::CutOff,
         // vLLM reports a normal end, and may even close the arguments, for a call that it cut.
-        Some(FinishReason::Stop | FinishReason::ToolCalls) | None
-            if turn.usage.output >= token_cap =>
-        {
+        Some(FinishReason::Stop | FinishReason::ToolCalls) | None if tokens >= token_cap => {
             Finish::CutOff
         }
         Some(FinishReason::Stop | FinishReason::ToolCalls) => Finish::Complete,
         Some(FinishReason::ContentFilter) => Finish::Stopped("content_filter".into()),
         Some(FinishReason::Other(reason)) => Finish::Stopped(reason),
         _ => Finish::Stopped("no finish reason".into()),
-    };
-    Ok((turn, response))
+    }
 }
 
 /// A warning if the server counted far fewer tokens than it was sent, as Ollama does when it cuts.
@@ -112,8 +119,7 @@ pub(crate) fn estimated_tokens(request: &ModelRequest) -> u64 {
     let messages = request.messages.iter().map(|message| match message {
         Message::User { text, context } => text.len() + context.len(),
         Message::Assistant(turn) => {
-            let calls = turn.calls.iter().map(super::request::replayed_arguments);
-            turn.text.len() + calls.map(str::len).sum::<usize>()
+            turn.text.len() + turn.calls.iter().map(|it| it.arguments.len()).sum::<usize>()
         }
         Message::Result { content, .. } | Message::Notice(content) => content.len(),
         _ => 0,

@@ -1,6 +1,6 @@
 //! Turns a [`ModelRequest`] into rig's request.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
 use biseo_core::model::{Message, ModelRequest, ModelTurn, ProposedCall, ToolSpec};
 use rig_core::ProviderError;
@@ -9,14 +9,15 @@ use rig_core::message::{
     self as rig, AssistantContent, AssistantMessage, CallId, Text, ToolCall, ToolFunction,
     ToolName, ToolResult, ToolResultContent, UserContent,
 };
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::{schema, shorten};
 
-const NOTICE_LABEL: &str = "[Notice from the runtime]";
+pub(crate) const NOTICE_LABEL: &str = "[Notice from the runtime] ";
 // Many chat templates insist that the user speaks first and that the two roles take turns.
-const USER_FILLER: &str = "[The conversation starts here]";
-const ASSISTANT_FILLER: &str = "OK.";
+pub(crate) const USER_FILLER: &str = "[The conversation starts here]";
+pub(crate) const ASSISTANT_FILLER: &str = "OK.";
 
 /// `restore` adds the provider's own data to the neutral form of a turn. It is also given the
 /// turn's position in the request, and the messages that are sent before it.
@@ -25,27 +26,22 @@ pub(crate) fn to_rig(
     mut restore: impl FnMut(usize, &ModelTurn, &[rig::Message], &mut AssistantMessage),
 ) -> Result<CompletionRequest, ProviderError> {
     let mut history = History::default();
-    let mut broken_arguments = HashMap::new();
+    let mut open_calls: &[ProposedCall] = &[];
     for (position, message) in request.messages.iter().enumerate() {
         match message {
             Message::User { text, context } if context.is_empty() => history.user(text),
             Message::User { text, context } => history.user(&format!("{context}\n\n{text}")),
-            Message::Notice(text) => history.user(&format!("{NOTICE_LABEL} {text}")),
-            Message::Assistant(turn) if turn.text.trim().is_empty() && turn.calls.is_empty() => {}
+            Message::Notice(text) => history.user(&format!("{NOTICE_LABEL}{text}")),
+            _ if is_silent(message) => {}
             Message::Assistant(turn) => {
-                let broken = turn.calls.iter().filter(|call| is_broken(call));
-                broken_arguments = broken.map(|call| (&call.id, &call.arguments)).collect();
+                open_calls = &turn.calls;
                 let mut message = neutral_form(turn)?;
                 restore(position, turn, &history.messages, &mut message);
                 history.assistant(message);
             }
             Message::Result { call_id, tool, content, is_error } => {
-                // Not every API has an error flag. A JSON result is left to speak for itself.
-                let label = if *is_error && !content.starts_with('{') { "Error: " } else { "" };
-                let mut content = format!("{label}{content}");
-                if *is_error && let Some(arguments) = broken_arguments.get(call_id) {
-                    content += &format!("\nThe arguments were: {}", shorten(arguments, 2000));
-                }
+                let call = open_calls.iter().find(|call| call.id == *call_id);
+                let content = result_text(content, *is_error, call);
                 history.result(ToolResult {
                     call: CallId::from_wire(call_id),
                     name: tool_name(tool)?,
@@ -66,7 +62,28 @@ pub(crate) fn to_rig(
 
 /// The argument text that goes back to a provider, for whom broken JSON fails the whole request.
 pub(crate) fn replayed_arguments(call: &ProposedCall) -> &str {
-    parsed_arguments(call).map_or("{}", |_| &call.arguments)
+    if has_object(call) { &call.arguments } else { "{}" }
+}
+
+/// A turn that says nothing, which providers refuse.
+pub(crate) fn is_silent(message: &Message) -> bool {
+    matches!(message, Message::Assistant(it) if it.calls.is_empty() && it.text.trim().is_empty())
+}
+
+/// Not every API has an error flag. A JSON result is left to speak for itself.
+pub(crate) fn result_text<'a>(
+    content: &'a str,
+    is_error: bool,
+    call: Option<&ProposedCall>,
+) -> Cow<'a, str> {
+    if !is_error {
+        return content.into();
+    }
+    let label = if content.starts_with('{') { "" } else { "Error: " };
+    let broken = call.filter(|it| !it.arguments.trim().is_empty() && !has_object(it));
+    let written =
+        broken.map(|it| format!("\nThe arguments were: {}", shorten(&it.arguments, 2000)));
+    format!("{label}{content}{}", written.unwrap_or_default()).into()
 }
 
 /// The text of every call in the history, in order.
@@ -82,8 +99,13 @@ fn parsed_arguments(call: &ProposedCall) -> Option<Map<String, Value>> {
     serde_json::from_str(&call.arguments).ok()
 }
 
-fn is_broken(call: &ProposedCall) -> bool {
-    !call.arguments.trim().is_empty() && parsed_arguments(call).is_none()
+/// It builds the object only where an escape may be one that no text can hold.
+fn has_object(call: &ProposedCall) -> bool {
+    let text = call.arguments.trim_start();
+    match text.contains('\\') {
+        true => parsed_arguments(call).is_some(),
+        false => text.starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok(),
+    }
 }
 
 #[derive(Default)]
@@ -143,12 +165,17 @@ fn neutral_form(turn: &ModelTurn) -> Result<AssistantMessage, ProviderError> {
 }
 
 /// Offered names are already portable, but one that a model made up must not fail later requests.
+pub(crate) fn portable_name(name: &str) -> Cow<'_, str> {
+    let is_portable = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    match name.len() {
+        0 => "_".into(),
+        1..=64 if name.chars().all(is_portable) => name.into(),
+        _ => name.chars().take(64).map(|c| if is_portable(c) { c } else { '_' }).collect(),
+    }
+}
+
 fn tool_name(name: &str) -> Result<ToolName, ProviderError> {
-    let portable = |c: char| {
-        if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }
-    };
-    let name: String = name.chars().take(64).map(portable).collect();
-    ToolName::new(if name.is_empty() { "_" } else { &name }).map_err(ProviderError::request)
+    ToolName::new(&*portable_name(name)).map_err(ProviderError::request)
 }
 
 fn tool(spec: &ToolSpec) -> Result<ToolDefinition, ProviderError> {

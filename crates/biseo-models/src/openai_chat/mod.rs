@@ -1,22 +1,25 @@
 //! `openai-chat/NAME`: any server that speaks OpenAI's Chat Completions.
+//!
+//! It does without rig: compatible servers differ too much for its reader, and its writer copies
+//! the whole conversation several times for each request.
 
 mod body;
-mod chunks;
+mod calls;
 mod native;
+mod reply;
+
+use std::pin::pin;
+use std::time::Duration;
 
 use biseo_core::model::ModelTurn;
-use http::request::Parts;
+use futures::{StreamExt, TryStreamExt};
 use rig_core::ProviderError;
-use rig_core::providers::openai::wire::{Auth, OpenAIConfig};
-use serde_json::{Map, Value};
 
-use self::chunks::Chunks;
+use self::reply::Reply;
 use crate::adapter::client::{Attempt, Client, Protocol, remote_model};
 use crate::adapter::endpoint::Provider;
-use crate::adapter::options::Refused;
-use crate::adapter::relay::{Corrections, Relay, object_to};
+use crate::adapter::http::{self, Framing};
 use crate::adapter::reply::Preview;
-use crate::adapter::request;
 
 const PROVIDER: Provider = Provider {
     prefix: "openai-chat",
@@ -26,6 +29,9 @@ const PROVIDER: Provider = Provider {
     max_tokens: 8000,
     ..Provider::HOSTED
 };
+
+/// A connection is used again only once its body has ended, which follows the last frame at once.
+const END_OF_BODY: Duration = Duration::from_millis(20);
 
 /// A model behind OpenAI's Chat Completions API or a compatible server, such as Ollama or vLLM.
 ///
@@ -64,47 +70,23 @@ impl Protocol for OpenAiChat {
         preview: &mut Preview<'_>,
     ) -> Result<ModelTurn, ProviderError> {
         let Attempt { endpoint, options, .. } = attempt;
-        let mut config =
-            OpenAIConfig::new(endpoint.key.clone()).with_base_url(endpoint.url.as_str());
-        config.auth = Auth::OptionalBearer;
-        let wire = config.chat(&self.client.model);
-        let converted = request::to_rig(attempt.request, |_, turn, _, message| {
-            if turn.model == self.client.spec && !options.drops_reasoning {
-                native::restore(turn, message, &wire, endpoint.host());
+        let url = format!("{}/chat/completions", endpoint.url.as_str().trim_end_matches('/'));
+        let request = ::http::Request::post(url).header("content-type", "application/json");
+        let request = request.body(body::of(attempt)?).map_err(ProviderError::request)?;
+        let (mut head, body) = request.into_parts();
+        http::sign(&mut head, "authorization", "Bearer ", &endpoint.key)?;
+        let request = ::http::Request::from_parts(head, body);
+
+        let mut frames = pin!(http::post(endpoint, request, Framing::Events).await?);
+        let mut reply = Reply::default();
+        preview.restart();
+        while let Some(frame) = frames.try_next().await? {
+            if frame == "[DONE]" {
+                drop(tokio::time::timeout(END_OF_BODY, frames.next()).await);
+                break;
             }
-        })?;
-        let mut refused = options.refused;
-        refused.max_tokens |= endpoint.is_official;
-        let arguments = request::all_arguments(attempt.request);
-        let relay = Relay::new(attempt, Exchange { refused, arguments, chunks: Chunks::default() });
-        let (mut turn, response) =
-            relay.exchange(wire, converted, options.token_cap, preview).await?;
-
-        if relay.corrections().chunks.has_refusal {
-            object_to(&mut turn, "refusal");
+            reply.read(&frame, preview)?;
         }
-        turn.native = native::keep(&response, endpoint.host());
-        Ok(turn)
-    }
-}
-
-struct Exchange {
-    refused: Refused,
-    arguments: Vec<String>,
-    chunks: Chunks,
-}
-
-impl Corrections for Exchange {
-    fn request(&self, _: &mut Parts, body: &mut Map<String, Value>) -> Result<(), ProviderError> {
-        body::correct(body, self.refused, &self.arguments);
-        Ok(())
-    }
-
-    fn frame(&mut self, text: String) -> Result<Option<String>, ProviderError> {
-        self.chunks.correct(text).map(Some)
-    }
-
-    fn calls(&self) -> usize {
-        self.chunks.calls()
+        reply.into_turn(options.token_cap, endpoint.host())
     }
 }

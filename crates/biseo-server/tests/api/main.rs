@@ -12,3 +12,6 @@ mod oidc;
 mod settings;
 mod streams;
 mod turns;
+
+#[path = "../../../biseo-store/tests/place/mod.rs"]
+mod place;

@@ -85,7 +85,7 @@ impl Office {
 
     pub async fn start(agent: Agent, variables: &[(&str, &str)], owner: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path()).unwrap();
+        let store = Store::open(crate::place::of(folder.path())).unwrap();
         let model = Arc::new(Puppet { go: Semaphore::new(0), asked: 0.into() });
         let clock = Clock::fixed("2026-07-08T09:00:00+09:00".parse().unwrap());
         let runtime = Runtime::builder(store.clone(), model.clone()).clock(clock).agent(agent);

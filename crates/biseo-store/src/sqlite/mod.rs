@@ -1,88 +1,59 @@
-//! The embedded store: one SQLite file that several processes may share.
+//! The embedded database: one SQLite file that several processes may share.
 
-mod accounts;
-mod artifacts;
-mod catalog;
-mod commit;
-mod error;
+mod connection;
 mod lock;
-mod mailbox;
-mod memory;
-mod open;
-mod paging;
-mod records;
-mod sessions;
-mod vectors;
+pub(crate) mod open;
 mod worker;
 
 use std::fs::DirBuilder;
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
-use biseo_core::account::Accounts;
-use biseo_core::artifact::ArtifactStore;
-use biseo_core::catalog::Catalog;
-use biseo_core::document::VectorCache;
-use biseo_core::event::Event;
-use biseo_core::memory::MemoryStore;
-use biseo_core::notification::Mailbox;
-use biseo_core::record::{Query, Row};
-use biseo_core::store::{
-    Commit, Hold, Layout, Result, SessionKey, Store, StoreError, StoredApproval, StoredReceipt,
-};
-use biseo_core::view::Verdict;
-use rusqlite::TransactionBehavior::{Deferred, Immediate};
-use serde_json::{Map, Value};
+use biseo_core::store::{self, SessionKey};
+use rusqlite::Connection;
 
-use self::error::Error;
-use self::lock::{Lock, Locks};
-use self::records::layout;
+pub(crate) use self::connection::transact;
+use self::lock::LockFile;
 use self::worker::Worker;
+use crate::backend::{Backend, Job, Lane, Lease};
+use crate::error::{Error, Result};
+use crate::sql::Db;
 
-/// A SQLite store.
-pub struct Sqlite {
-    reader: Arc<Worker>,
-    /// For lists that may read a whole collection or a large import, so that no turn waits for them.
-    searcher: Arc<Worker>,
-    /// For pages of events, which wait neither for those lists nor hold up a turn.
-    follower: Arc<Worker>,
-    writer: Arc<Worker>,
-    locks: Locks,
+pub(crate) struct Sqlite {
+    file: PathBuf,
+    locks: PathBuf,
+    /// For quick reads, which run on their caller's thread: in WAL mode no writer holds them up,
+    /// and waking another thread would cost more than they do.
+    idle: Mutex<Vec<Connection>>,
+    reader: Worker,
+    searcher: Worker,
+    follower: Worker,
+    /// The last to close, which folds the log into the file.
+    writer: Worker,
 }
 
 impl Sqlite {
-    /// Opens the store in a folder, making both if need be.
     pub fn open(folder: &Path) -> Result<Self> {
-        let open = || {
-            make_private_folder(folder)?;
-            let file = folder.join("biseo.db");
-            let writer = Arc::new(Worker::start(open::writer(&file)?, Immediate)?);
-            let reading = || Worker::start(open::reader(&file)?, Deferred).map(Arc::new);
-            let (reader, searcher, follower) = (reading()?, reading()?, reading()?);
-            let locks = folder.join("locks");
-            make_private_folder(&locks)?;
-            Ok(Self { reader, searcher, follower, writer, locks: Locks::new(Some(locks)) })
-        };
-        open().map_err(|Error(error)| StoreError::Failed(format!("{}: {error}", folder.display())))
+        let (file, locks) = (folder.join("biseo.db"), folder.join("locks"));
+        make_private_folder(folder)?;
+        let writer = Worker::start(open::writer(&file)?, true)?;
+        let reading = || Worker::start(open::reader(&file)?, false);
+        let (reader, searcher, follower) = (reading()?, reading()?, reading()?);
+        make_private_folder(&locks)?;
+        Ok(Self { file, locks, idle: Mutex::default(), reader, searcher, follower, writer })
     }
 
-    /// An empty store that ends with the process.
-    pub fn in_memory() -> Result<Self> {
-        let worker = open::in_memory().and_then(|connection| Worker::start(connection, Immediate));
-        let worker = Arc::new(worker.map_err(|Error(error)| error)?);
-        Ok(Self {
-            reader: worker.clone(),
-            searcher: worker.clone(),
-            follower: worker.clone(),
-            writer: worker,
-            locks: Locks::new(None),
-        })
+    fn read_here(&self, job: &mut dyn Job) -> Result<()> {
+        let idle = locked(&self.idle).pop();
+        let connection = idle.map_or_else(|| open::reader(&self.file), Ok)?;
+        transact(&connection, false, |db| job.run(db))?;
+        locked(&self.idle).push(connection);
+        Ok(())
     }
 }
 
-fn make_private_folder(folder: &Path) -> error::Result<()> {
+fn make_private_folder(folder: &Path) -> Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -91,138 +62,65 @@ fn make_private_folder(folder: &Path) -> error::Result<()> {
 }
 
 #[async_trait]
-impl Store for Sqlite {
-    async fn hold(&self, session: &SessionKey, patience: Duration) -> Result<Box<dyn Hold>> {
-        let lock = self.locks.take(session, patience).await?;
-        Ok(Box::new(HeldSession { key: session.clone(), writer: self.writer.clone(), _lock: lock }))
-    }
-
-    async fn events(&self, session: &SessionKey, from: u64, limit: usize) -> Result<Vec<Event>> {
-        let session = session.clone();
-        self.reader.run(move |db| sessions::events(db, &session, from, limit)).await
-    }
-
-    async fn window(&self, session: &SessionKey) -> Result<u64> {
-        let session = session.clone();
-        self.reader.run(move |db| sessions::window(db, &session)).await
-    }
-
-    async fn keyed_turn(&self, session: &SessionKey, key: &str) -> Result<Option<u64>> {
-        let (session, key) = (session.clone(), key.to_owned());
-        self.reader.run(move |db| sessions::keyed_turn(db, &session, &key)).await
-    }
-
-    async fn keyed_session(&self, agent: &str, user: &str, key: &str) -> Result<Option<String>> {
-        let (agent, user, key) = (agent.to_owned(), user.to_owned(), key.to_owned());
-        self.reader.run(move |db| sessions::keyed(db, &agent, &user, &key)).await
-    }
-
-    async fn latest_session(&self, agent: &str, user: &str) -> Result<Option<String>> {
-        let (agent, user) = (agent.to_owned(), user.to_owned());
-        self.reader.run(move |db| sessions::latest(db, &agent, &user)).await
-    }
-
-    async fn state(&self, session: &SessionKey) -> Result<Map<String, Value>> {
-        let session = session.clone();
-        self.reader.run(move |db| sessions::state(db, &session)).await
-    }
-
-    async fn rows(&self, query: &Query) -> Result<Vec<Row>> {
-        let query = query.clone();
-        self.reader.run(move |db| records::find(db, &query)).await
-    }
-
-    async fn approval(
-        &self,
-        user: &str,
-        id: &str,
-    ) -> Result<Option<(StoredApproval, Option<Verdict>)>> {
-        let (user, id) = (user.to_owned(), id.to_owned());
-        self.reader.run(move |db| sessions::approval(db, &user, &id)).await
-    }
-
-    async fn open_approvals(
-        &self,
-        user: &str,
-        only: Option<&SessionKey>,
-    ) -> Result<Vec<StoredApproval>> {
-        let (user, only) = (user.to_owned(), only.cloned());
-        self.reader.run(move |db| sessions::open_approvals(db, &user, only.as_ref())).await
-    }
-
-    async fn receipt(&self, user: &str, id: &str) -> Result<Option<(StoredReceipt, bool)>> {
-        let (user, id) = (user.to_owned(), id.to_owned());
-        self.reader.run(move |db| sessions::receipt(db, &user, &id)).await
-    }
-
-    async fn recent_receipts(
-        &self,
-        agent: &str,
-        user: &str,
-        limit: usize,
-    ) -> Result<Vec<StoredReceipt>> {
-        let (agent, user) = (agent.to_owned(), user.to_owned());
-        self.reader.run(move |db| sessions::recent_receipts(db, &agent, &user, limit)).await
-    }
-
-    async fn declare(&self, layout: &Layout) -> Result<Vec<Row>> {
-        let (checked, declared) = (layout.clone(), layout.clone());
-        if self.reader.run(move |db| layout::is_declared(db, &checked)).await? {
-            return Ok(Vec::new());
+impl Backend for Sqlite {
+    fn submit(&self, lane: Lane, mut job: Box<dyn Job>) {
+        match lane {
+            Lane::Quick => {
+                let outcome = self.read_here(&mut *job);
+                job.finish(outcome);
+            }
+            Lane::Read => self.reader.submit(job),
+            Lane::Search => self.searcher.submit(job),
+            Lane::Follow => self.follower.submit(job),
+            Lane::Write => self.writer.submit(job),
         }
-        self.writer.run(move |db| layout::declare(db, &declared)).await
     }
 
-    async fn rewrite(&self, layout: &Layout, rows: Vec<Row>) -> Result<()> {
-        let layout = layout.clone();
-        self.writer.run(move |db| layout::rewrite(db, &layout, &rows)).await
+    fn alone(&self, writes: bool, work: &mut dyn FnMut(&dyn Db) -> Result<()>) -> Result<()> {
+        transact(&open::writer(&self.file)?, writes, work)
     }
 
-    async fn opened_to(&self, agent: &str, collection: &str) -> Result<Option<Vec<String>>> {
-        let (agent, collection) = (agent.to_owned(), collection.to_owned());
-        self.reader.run(move |db| layout::opened_to(db, &agent, &collection)).await
+    async fn try_hold(&self, session: &SessionKey) -> store::Result<Option<Box<dyn Lease>>> {
+        let name = biseo_core::id::derive(&[&session.agent, &session.user, &session.id]);
+        let path = self.locks.join(name);
+        let cannot = |error| Error::failed(format!("cannot lock {}: {error}", path.display()));
+        Ok(LockFile::try_take(&path).map_err(cannot)?.map(|it| Box::new(it) as _))
     }
 
-    fn catalog(&self) -> &dyn Catalog {
-        self
-    }
-
-    fn accounts(&self) -> &dyn Accounts {
-        self
-    }
-
-    fn artifacts(&self) -> &dyn ArtifactStore {
-        self
-    }
-
-    fn memory(&self) -> &dyn MemoryStore {
-        self
-    }
-
-    fn mailbox(&self) -> &dyn Mailbox {
-        self
-    }
-
-    fn vectors(&self) -> &dyn VectorCache {
-        self
+    fn scrub(&self) -> Result<()> {
+        let scrub = "INSERT INTO memory_terms (memory_terms) VALUES ('optimize');
+                     VACUUM; PRAGMA wal_checkpoint(TRUNCATE);";
+        Ok(open::writer(&self.file)?.execute_batch(scrub)?)
     }
 }
 
-struct HeldSession {
-    key: SessionKey,
-    writer: Arc<Worker>,
-    _lock: Lock,
+/// It waits for no disk, so every job runs on its caller's thread.
+pub(crate) struct InMemory(Mutex<Connection>);
+
+impl InMemory {
+    pub fn new() -> Result<Self> {
+        Ok(Self(Mutex::new(open::in_memory()?)))
+    }
 }
 
 #[async_trait]
-impl Hold for HeldSession {
-    async fn commit(&self, commit: Commit) -> Result<()> {
-        let key = self.key.clone();
-        self.writer.run(move |db| commit::commit(db, &key, &commit)).await
+impl Backend for InMemory {
+    fn submit(&self, lane: Lane, mut job: Box<dyn Job>) {
+        let outcome = self.alone(lane == Lane::Write, &mut |db| job.run(db));
+        job.finish(outcome);
     }
 
-    async fn delete(&self) -> Result<bool> {
-        let key = self.key.clone();
-        self.writer.run(move |db| commit::delete(db, &key)).await
+    fn alone(&self, writes: bool, work: &mut dyn FnMut(&dyn Db) -> Result<()>) -> Result<()> {
+        transact(&locked(&self.0), writes, work)
     }
+
+    async fn try_hold(&self, _: &SessionKey) -> store::Result<Option<Box<dyn Lease>>> {
+        struct Unshared;
+        impl Lease for Unshared {}
+        Ok(Some(Box::new(Unshared)))
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

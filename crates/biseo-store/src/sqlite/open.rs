@@ -4,29 +4,20 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
-use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
-use super::error::{Error, Result};
+use crate::error::{Error, Result};
+use crate::schema::{MIGRATIONS, Migration, known_format};
+use crate::sql::Dialect;
 
-/// The store's version is the number of these that have run. A released one is never edited.
-const MIGRATIONS: &[&str] = &[
-    include_str!("migrations/0001_core.sql"),
-    include_str!("migrations/0002_server.sql"),
-    include_str!("migrations/0003_memory.sql"),
-    include_str!("migrations/0004_actions.sql"),
-    include_str!("migrations/0005_indexes.sql"),
-    include_str!("migrations/0006_notifications.sql"),
-];
-
-/// "BISE", in the file's header.
-const APPLICATION_ID: i64 = 0x4249_5345;
+/// "BSEO", in the file's header.
+const APPLICATION_ID: i64 = 0x4253_454F;
 
 /// How long to wait for another process's transaction.
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 /// The connection that writes, with the file ready for use.
-pub(super) fn writer(path: &Path) -> Result<Connection> {
+pub(crate) fn writer(path: &Path) -> Result<Connection> {
     let had_log = path.with_extension("db-wal").exists();
     let mut connection = connect(Connection::open(path)?)?;
     if let Err(refusal) = version(&connection) {
@@ -42,8 +33,16 @@ pub(super) fn writer(path: &Path) -> Result<Connection> {
 }
 
 /// A second connection, so that reads do not wait for a sync.
-pub(super) fn reader(path: &Path) -> Result<Connection> {
+pub(crate) fn reader(path: &Path) -> Result<Connection> {
     connect(Connection::open(path)?)
+}
+
+/// A file that stands alone, with no log beside it. Its caller syncs it.
+pub(crate) fn backup(path: &Path) -> Result<Connection> {
+    let mut connection = connect(Connection::open(path)?)?;
+    connection.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;")?;
+    migrate(&mut connection, MIGRATIONS)?;
+    Ok(connection)
 }
 
 pub(super) fn in_memory() -> Result<Connection> {
@@ -56,18 +55,6 @@ fn connect(connection: Connection) -> Result<Connection> {
     connection.busy_timeout(LOCK_PATIENCE)?;
     connection.set_prepared_statement_cache_capacity(128);
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, true)?;
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-    connection.create_scalar_function("folded_contains", 2, flags, |call| {
-        let (text, part) = (call.get::<String>(0)?, call.get::<String>(1)?);
-        Ok(biseo_core::text::fold(&text).contains(&part))
-    })?;
-    connection.create_scalar_function("folded_contains_any", 2, flags, |call| {
-        let parts = call.get_or_create_aux(1, |list| {
-            serde_json::from_slice::<Vec<String>>(list.as_bytes().unwrap_or_default())
-        })?;
-        let text = call.get_raw(0).as_str();
-        Ok(text.is_ok_and(|text| biseo_core::text::contains_any(text, &*parts)))
-    })?;
     Ok(connection)
 }
 
@@ -79,19 +66,12 @@ fn version(connection: &Connection) -> Result<usize> {
         [],
         |row| row.try_into(),
     )?;
-    let (version, known) = (version as usize, MIGRATIONS.len());
     if application != APPLICATION_ID && tables > 0 {
         return Err(Error::failed(
             "this is another program's database; choose another data folder",
         ));
     }
-    if version > known {
-        return Err(Error::failed(format!(
-            "this store was written by a newer version of Biseo (format {version}; this version \
-             reads up to {known}); it was left untouched, so upgrade Biseo to open it"
-        )));
-    }
-    Ok(version)
+    known_format(version as usize)
 }
 
 fn use_write_ahead_log(connection: &Connection) -> Result<()> {
@@ -112,14 +92,14 @@ fn use_write_ahead_log(connection: &Connection) -> Result<()> {
     }
 }
 
-fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<()> {
+fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<()> {
     if version(connection)? == migrations.len() {
         return Ok(());
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Read again under the lock: another process may have migrated meanwhile.
     for migration in &migrations[version(&transaction)?..] {
-        transaction.execute_batch(migration)?;
+        transaction.execute_batch(&migration.sql(Dialect::Sqlite))?;
     }
     let version = migrations.len();
     transaction.execute_batch(&format!(
@@ -145,32 +125,10 @@ mod tests {
     }
 
     #[test]
-    fn the_first_formats_sessions_get_their_title_time_and_progress() {
-        let mut connection = connect(Connection::open_in_memory().unwrap()).unwrap();
-        migrate(&mut connection, &MIGRATIONS[..1]).unwrap();
-        let first_format = r#"
-            INSERT INTO sessions VALUES (1, 'a', 'u', 'ended', 4, 1, 30), (2, 'a', 'u', 'cut off', 1, 1, NULL);
-            INSERT INTO events VALUES
-                (1, 1, 10, '{"started":{"input":{"direct":{"tool":"undo"}}}}'), (1, 2, 20, '{"finished":{}}'),
-                (1, 3, 30, '{"started":{"input":{"message":"회의"}}}'), (1, 4, 40, '{"finished":{}}'),
-                (2, 1, 50, '{"started":{"input":{"direct":{"tool":"undo"}}}}');
-            INSERT INTO receipts VALUES (1, 'r', 'a', 'u', NULL, '{"session":{"id":"ended"}}');"#;
-        connection.execute_batch(first_format).unwrap();
-        migrate(&mut connection, MIGRATIONS).unwrap();
-        let text = |sql| connection.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap();
-        assert_eq!(
-            text(
-                "SELECT json_group_array(json_array(title, updated_at, running) ORDER BY key) FROM sessions"
-            ),
-            r#"[["회의",30,0],[null,50,1]]"#
-        );
-        assert_eq!(text("SELECT session FROM receipts"), "ended");
-    }
-
-    #[test]
     fn a_migration_that_fails_leaves_the_earlier_version() {
         let mut connection = in_memory().unwrap();
-        let broken = [MIGRATIONS, &["CREATE TABLE half (a); NOT SQL"]].concat();
+        let half = Migration { both: "CREATE TABLE half (a);", sqlite: "NOT SQL", postgres: "" };
+        let broken = [MIGRATIONS, &[half]].concat();
         assert!(migrate(&mut connection, &broken).is_err());
         assert_eq!(version(&connection).unwrap(), MIGRATIONS.len());
         assert!(connection.prepare("SELECT * FROM half").is_err());

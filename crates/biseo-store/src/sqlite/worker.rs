@@ -1,4 +1,4 @@
-//! A thread that owns one connection, so that async code never blocks on the disk.
+//! A thread that owns one connection, so that async code never waits for the disk.
 //!
 //! Jobs that arrive together share one transaction, and so one sync. Each has its own savepoint,
 //! and hears its result only after the shared commit.
@@ -6,60 +6,41 @@
 use std::sync::mpsc;
 use std::thread::JoinHandle;
 
-use biseo_core::store::{self, StoreError};
-use rusqlite::{Connection, TransactionBehavior};
-use tokio::sync::oneshot;
+use rusqlite::Connection;
 
-use super::error::{Error, Result};
+use super::transact;
+use crate::backend::{Job, spawn};
+use crate::error::Result;
+use crate::sql::Db;
 
 const MAX_BATCH: usize = 256;
 
-type Work = Box<dyn FnOnce(&Connection) -> Result<()> + Send>;
-
-struct Job {
-    work: Work,
-    outcome: oneshot::Sender<store::Result<()>>,
-}
+type Jobs = mpsc::Sender<Box<dyn Job>>;
 
 pub(super) struct Worker {
-    running: Option<(mpsc::Sender<Job>, JoinHandle<()>)>,
+    running: Option<(Jobs, JoinHandle<()>)>,
 }
 
 impl Worker {
-    pub fn start(mut connection: Connection, behavior: TransactionBehavior) -> Result<Self> {
-        let (jobs, queue) = mpsc::channel::<Job>();
-        let serve = move || {
+    pub fn start(connection: Connection, writes: bool) -> Result<Self> {
+        let (jobs, queue) = mpsc::channel();
+        let thread = spawn(move || {
             while let Ok(first) = queue.recv() {
                 let batch = std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH);
-                run_batch(&mut connection, behavior, batch.collect());
+                run_batch(&connection, writes, batch.collect());
             }
-        };
-        let thread = std::thread::Builder::new().name("biseo-sqlite".into()).spawn(serve);
-        let thread =
-            thread.map_err(|error| Error::failed(format!("cannot start a thread: {error}")))?;
+        })?;
         Ok(Self { running: Some((jobs, thread)) })
     }
 
-    pub async fn run<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> store::Result<T> {
-        let stopped = || StoreError::Failed("the store has stopped".into());
-        let (value_sender, value) = oneshot::channel();
-        let (outcome_sender, outcome) = oneshot::channel();
-        let work: Work = Box::new(|connection| {
-            drop(value_sender.send(work(connection)?));
-            Ok(())
-        });
-        let (jobs, _) = self.running.as_ref().ok_or_else(stopped)?;
-        jobs.send(Job { work, outcome: outcome_sender }).map_err(|_| stopped())?;
-        outcome.await.map_err(|_| stopped())??;
-        value.await.map_err(|_| stopped())
+    /// A job that is dropped tells its caller so.
+    pub fn submit(&self, job: Box<dyn Job>) {
+        drop(self.running.as_ref().map(|(jobs, _)| jobs.send(job)));
     }
 }
 
 impl Drop for Worker {
-    /// Waits for the connection to close, which folds the log into the database file.
+    /// Waits for the connection to close.
     fn drop(&mut self) {
         if let Some((jobs, thread)) = self.running.take() {
             drop(jobs);
@@ -68,41 +49,25 @@ impl Drop for Worker {
     }
 }
 
-fn run_batch(connection: &mut Connection, behavior: TransactionBehavior, batch: Vec<Job>) {
-    let (works, senders): (Vec<_>, Vec<_>) =
-        batch.into_iter().map(|job| (job.work, job.outcome)).unzip();
-    let outcomes = match transact(connection, behavior, works) {
-        Ok(outcomes) => outcomes,
-        Err(Error(error)) => vec![Err(error); senders.len()],
-    };
-    for (sender, outcome) in senders.into_iter().zip(outcomes) {
-        // A caller that has gone away needs no answer.
-        drop(sender.send(outcome));
-    }
+fn run_batch(connection: &Connection, writes: bool, mut batch: Vec<Box<dyn Job>>) {
+    let outcomes = transact(connection, writes, |db| match &mut batch[..] {
+        [only] => Ok(vec![Ok(only.run(db)?)]),
+        several => several.iter_mut().map(|job| run_apart(connection, &mut **job)).collect(),
+    });
+    let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); batch.len()]);
+    batch.into_iter().zip(outcomes).for_each(|(job, outcome)| job.finish(outcome));
 }
 
-fn transact(
-    connection: &mut Connection,
-    behavior: TransactionBehavior,
-    works: Vec<Work>,
-) -> Result<Vec<store::Result<()>>> {
-    let mut transaction = connection.transaction_with_behavior(behavior)?;
-    let mut outcomes = Vec::new();
-    for work in works {
-        let savepoint = transaction.savepoint()?;
-        match work(&savepoint) {
-            Ok(()) => {
-                savepoint.commit()?;
-                outcomes.push(Ok(()));
-            }
-            // After a full disk or an I/O error SQLite has rolled the whole batch back.
-            Err(error) if savepoint.is_autocommit() => return Err(error),
-            Err(Error(error)) => {
-                savepoint.finish()?;
-                outcomes.push(Err(error));
-            }
-        }
+/// The outer error is the whole batch's.
+fn run_apart(connection: &Connection, job: &mut dyn Job) -> Result<Result<()>> {
+    connection.send("SAVEPOINT job", &[])?;
+    let outcome = job.run(connection);
+    match outcome {
+        // After a full disk or an I/O error SQLite has rolled the whole batch back.
+        Err(error) if connection.is_autocommit() => return Err(error),
+        Err(_) => connection.send("ROLLBACK TO job", &[])?,
+        Ok(()) => {}
     }
-    transaction.commit()?;
-    Ok(outcomes)
+    connection.send("RELEASE job", &[])?;
+    Ok(outcome)
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use biseo_core::record::{Access, Fields, Row};
 use biseo_core::schema::Schema;
+use biseo_core::store::Subject;
 use futures::future::BoxFuture;
 use jiff::ZonedDateTime;
 use schemars::JsonSchema;
@@ -78,6 +79,7 @@ pub struct Collection {
     upgrades: Vec<Rewrite>,
     span: Option<Span>,
     opened_to: Vec<String>,
+    subject: Option<Subject>,
     pub(crate) timer: Option<NextTimer>,
     files: Files,
 }
@@ -101,6 +103,7 @@ impl Collection {
             labels: Vec::new(),
             span: None,
             opened_to: Vec::new(),
+            subject: None,
             timer: None,
             files: Files::default(),
         }
@@ -135,6 +138,22 @@ impl Collection {
     /// [`Records::of_agent`](crate::Records::of_agent).
     pub fn open_to(mut self, agent: impl Into<String>) -> Self {
         self.opened_to.push(agent.into());
+        self
+    }
+
+    /// Each record is the personal data of the user whom this field names: it is in their
+    /// [export](crate::Store::export_user), and goes when they are [erased](crate::Store::erase_user).
+    ///
+    /// Otherwise it is that of whoever made it; or nobody's, if the collection is shared or
+    /// [only its writers write](Self::only_writers_write).
+    pub fn about(mut self, field: impl Into<String>) -> Self {
+        self.subject = Some(Subject::Field(field.into()));
+        self
+    }
+
+    /// Its records are nobody's personal data, so they stay when whoever made them is erased.
+    pub fn about_nobody(mut self) -> Self {
+        self.subject = Some(Subject::Nobody);
         self
     }
 
@@ -223,7 +242,12 @@ impl Collection {
                 "a record of {name} must not have a field `id`; the store gives each record one"
             ));
         }
-        let named = self.indexes.iter().chain(self.granting_fields()).map(String::as_str);
+        let subject = self.subject.iter().filter_map(|subject| match subject {
+            Subject::Field(field) => Some(field),
+            _ => None,
+        });
+        let named = self.indexes.iter().chain(self.granting_fields()).chain(subject);
+        let named = named.map(String::as_str);
         match named.chain(self.span.iter().flat_map(Span::fields)).find(|it| !self.has_field(it)) {
             Some(field) => Err(format!("{name} has no field `{field}`")),
             None => Ok(()),

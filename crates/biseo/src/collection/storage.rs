@@ -1,10 +1,10 @@
 //! A collection in the store: its layout, and rows of older schema versions.
 
 use biseo_core::record::{Fields, Row};
-use biseo_core::store::{Layout, Store};
+use biseo_core::store::{Layout, Store, Subject};
 use biseo_core::text::stored_fields;
 
-use crate::{Collection, Error};
+use crate::{Collection, Error, Scope};
 
 impl Collection {
     /// Fields that follow schema version `from`, in today's version.
@@ -31,6 +31,8 @@ impl Collection {
 
     /// Brings the store in line with this definition.
     pub(crate) async fn declare(&self, agent: &str, store: &dyn Store) -> Result<(), Error> {
+        let is_the_teams = self.access.scope == Scope::Shared || self.access.only_writers_write;
+        let usual_subject = if is_the_teams { Subject::Nobody } else { Subject::Owner };
         let layout = Layout {
             agent: agent.into(),
             collection: self.name.clone(),
@@ -38,6 +40,7 @@ impl Collection {
             indexes: self.indexes.iter().chain(self.granting_fields()).cloned().collect(),
             span: self.span.clone(),
             opened_to: self.opened_to.clone(),
+            subject: self.subject.clone().unwrap_or(usual_subject),
         };
         loop {
             let outdated = store.declare(&layout).await?;

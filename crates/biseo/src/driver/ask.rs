@@ -1,10 +1,10 @@
 //! The steps that involve the model: asking it, and judging its text.
 
 use std::collections::HashSet;
+use std::mem::take;
 use std::panic::AssertUnwindSafe;
 
 use biseo_core::event::{self, EventKind};
-use biseo_core::history::History;
 use biseo_core::machine::Halt;
 use biseo_core::model::{
     Finish, Message, Model, ModelError, ModelRequest, ModelTurn, ProposedCall,
@@ -36,8 +36,8 @@ impl Driver {
         }
         let (limits, model) = (&self.agent.limits, self.runtime.model_of(&agent).clone());
         let room = model.history_tokens().unwrap_or(usize::MAX).min(limits.history_tokens);
-        let history =
-            History::of(self.log.visible(), limits.result_chars.min(room.saturating_mul(2)));
+        let result_chars = limits.result_chars.min(room.saturating_mul(2));
+        let mut history = take(&mut self.log.history).updated(self.log.visible(), result_chars);
         // Trimming to half leaves many turns with one prefix. It waits for the start of a turn,
         // since providers want the reasoning of the running turn back.
         let too_long = self.run()?.steps == 0 && history.tokens() > room;
@@ -52,7 +52,7 @@ impl Driver {
         if agent.fills_from_state && self.prompt_state.is_none() {
             self.prompt_state = Some(self.runtime.store().state(&self.log.key).await?);
         }
-        let mut request = self.model_request(&agent, history)?;
+        let mut request = self.model_request(&agent, take(&mut history.messages))?;
         let may_change = agent.fills_from_state || !self.agent.sub_agents.is_empty();
         let prompt = may_change.then(|| forget_other_prompts(&mut request));
         let content = self.spans_have_content().then_some(&request);
@@ -74,6 +74,11 @@ impl Driver {
                         .extend(result_trimmed.then(|| phrases::result_trimmed(language)));
                 }
                 self.log.push(EventKind::Modelled(spoken));
+                // With sub-agents, the request has only some of the messages.
+                if self.agent.sub_agents.is_empty() {
+                    history.messages = request.messages;
+                    self.log.history = history;
+                }
             }
             Err(Halt::Context) if let Some(from) = shorter => {
                 self.log.push(EventKind::Trimmed { from })
@@ -83,7 +88,11 @@ impl Driver {
         Ok(())
     }
 
-    fn model_request(&self, agent: &LoadedAgent, history: History) -> Result<ModelRequest, Error> {
+    fn model_request(
+        &self,
+        agent: &LoadedAgent,
+        messages: Vec<Message>,
+    ) -> Result<ModelRequest, Error> {
         let asked = self.request()?;
         let is_own = |call: &CheckedCall| !call.direct && call.agent == self.sub_agent_name(agent);
         let waiting =
@@ -97,7 +106,7 @@ impl Driver {
         if let Some(state) = self.prompt_state.as_ref().filter(|_| agent.fills_from_state) {
             request.instruction = instruction::filled(&request.instruction, state);
         }
-        request.messages = history.messages;
+        request.messages = messages;
         request.waiting = waiting.collect();
         request.earlier = self.earlier_calls();
         request.language = asked.language;

@@ -74,6 +74,8 @@ impl Hold for Crashing<Box<dyn Hold>> {
     async fn delete(&self) -> Result<bool> {
         self.inner.delete().await
     }
+
+    fn on_stop(&self, _: biseo_core::store::OnStop) {}
 }
 
 #[async_trait]
@@ -85,8 +87,15 @@ impl Store for Crashing<Arc<dyn Store>> {
     async fn events(&self, session: &SessionKey, from: u64, limit: usize) -> Result<Vec<Event>> {
         self.inner.events(session, from, limit).await
     }
-    async fn window(&self, session: &SessionKey) -> Result<u64> {
-        self.inner.window(session).await
+    async fn ask_to_stop(&self, session: &SessionKey) -> Result<bool> {
+        self.inner.ask_to_stop(session).await
+    }
+    async fn tail(
+        &self,
+        session: &SessionKey,
+        known: Option<&Event>,
+    ) -> Result<biseo_core::store::Tail> {
+        self.inner.tail(session, known).await
     }
     async fn keyed_turn(&self, session: &SessionKey, key: &str) -> Result<Option<u64>> {
         self.inner.keyed_turn(session, key).await
@@ -110,12 +119,8 @@ impl Store for Crashing<Arc<dyn Store>> {
     ) -> Result<Option<(StoredApproval, Option<Verdict>)>> {
         self.inner.approval(user, id).await
     }
-    async fn open_approvals(
-        &self,
-        user: &str,
-        only: Option<&SessionKey>,
-    ) -> Result<Vec<StoredApproval>> {
-        self.inner.open_approvals(user, only).await
+    async fn open_approvals(&self, user: &str) -> Result<Vec<StoredApproval>> {
+        self.inner.open_approvals(user).await
     }
     async fn receipt(&self, user: &str, id: &str) -> Result<Option<(StoredReceipt, bool)>> {
         self.inner.receipt(user, id).await
@@ -174,9 +179,9 @@ async fn p5_p11_a_crash_at_any_commit_loses_and_doubles_nothing() {
     let agent = Agent::new("notes", "").collection(Collection::of::<Note>()).tool(save);
     for crash_point in 0.. {
         let countdown = Arc::new(AtomicIsize::new(crash_point));
-        let store =
-            Crashing { inner: crate::Store::in_memory().unwrap().0, countdown: countdown.clone() };
-        let runtime = Runtime::builder(crate::Store(Arc::new(store)), Eager).agent(agent.clone());
+        let mut store = crate::Store::in_memory().unwrap();
+        store.shared = Arc::new(Crashing { inner: store.shared, countdown: countdown.clone() });
+        let runtime = Runtime::builder(store, Eager).agent(agent.clone());
         let (runtime, me) = (runtime.build().await.unwrap(), User::new("me"));
         let session = runtime.session("notes", &me, "s").unwrap();
 

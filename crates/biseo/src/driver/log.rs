@@ -1,11 +1,14 @@
 //! A held session: the tail of its log, and the commits that extend it.
 
+use std::mem::take;
 use std::time::Duration;
 
 use biseo_core::event::{self, Event, EventKind};
-use biseo_core::store::{Commit, Hold, Result, SessionKey, StoredApproval};
+use biseo_core::history::History;
+use biseo_core::store::{Commit, Hold, Result, SessionKey, StoredApproval, Tail};
 use jiff::Timestamp;
 
+use super::tails::{self, Kept};
 use crate::Runtime;
 use crate::live::Running;
 use crate::message::StartListener;
@@ -14,6 +17,10 @@ pub(crate) struct Log {
     pub key: SessionKey,
     /// The tail of the log. It starts with a turn, at the window or earlier.
     pub events: Vec<Event>,
+    /// What models were last sent of them.
+    pub history: History,
+    /// That of the stored ones.
+    weight: usize,
     /// The approvals that have no verdict, oldest first.
     pub waiting: Vec<StoredApproval>,
     /// The first event that models see.
@@ -37,21 +44,31 @@ impl Log {
         let store = runtime.store();
         let hold = store.hold(&key, patience).await?;
         let live = Running::new(runtime.live(&key));
-        let window = store.window(&key).await?;
-        let events = store.events(&key, window, usize::MAX).await?;
-        let waiting = store.open_approvals(&key.user, Some(&key)).await?;
-        let (turn_key, unstored, on_start, runtime) = (None, 0, None, runtime.clone());
+        hold.on_stop(live.canceller());
+        let mut kept = runtime.settings().tails.take(&key);
+        let Tail { window, events: new, continues, waiting } =
+            store.tail(&key, kept.events.last()).await?;
+        if !continues {
+            kept = Kept::default();
+        }
+        let Kept { mut events, history, mut weight } = kept;
+        let unseen = events.partition_point(|event| event.seq < window);
+        weight = weight - tails::weight(&events[..unseen]) + tails::weight(&new);
+        events.drain(..unseen);
+        events.extend(new);
         let log = Self {
             key,
             events,
+            history,
+            weight,
             waiting,
             window,
-            turn_key,
+            turn_key: None,
             notifications: Vec::new(),
-            unstored,
-            on_start,
+            unstored: 0,
+            on_start: None,
             live,
-            runtime,
+            runtime: runtime.clone(),
             hold,
         };
         log.live.stored(log.next_seq() - 1);
@@ -63,6 +80,7 @@ impl Log {
         let missing = self.events.first().map_or(0, |first| first.seq.saturating_sub(seq));
         if missing > 0 {
             let older = self.runtime.store().events(&self.key, seq, missing as usize).await?;
+            self.weight += tails::weight(&older);
             self.events.splice(..0, older);
         }
         Ok(())
@@ -106,7 +124,7 @@ impl Log {
         if self.unstored == 0 {
             return Ok(());
         }
-        let notifications = std::mem::take(&mut self.notifications);
+        let notifications = take(&mut self.notifications);
         let effects =
             Commit { remember_conversation: remember, notifications, ..Commit::default() };
         self.commit(Vec::new(), effects).await?;
@@ -132,6 +150,7 @@ impl Log {
 
         kinds.into_iter().for_each(|kind| self.push(kind));
         self.waiting.extend(opened);
+        self.weight += tails::weight(&self.events[self.events.len() - self.unstored..]);
         self.announce();
         (self.unstored, self.turn_key) = (0, None);
         Ok(())
@@ -147,5 +166,15 @@ impl Log {
             on_event.iter().for_each(|listener| listener(&self.key, event));
         }
         self.live.stored(self.next_seq() - 1);
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        if self.unstored == 0 {
+            let (events, history) = (take(&mut self.events), take(&mut self.history));
+            let kept = Kept { events, history, weight: self.weight };
+            self.runtime.settings().tails.keep(self.key.clone(), kept);
+        }
     }
 }

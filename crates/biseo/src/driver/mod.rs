@@ -16,6 +16,7 @@ mod restore;
 mod routing;
 mod settlement;
 mod spans;
+mod tails;
 mod unknown;
 mod watching;
 
@@ -33,6 +34,7 @@ use tracing::Instrument;
 
 use self::log::Log;
 pub(crate) use self::planning::{changes_to, isolated};
+pub(crate) use self::tails::Tails;
 pub(crate) use self::unknown::Finding;
 use crate::agent::LoadedAgent;
 use crate::decide::Predictions;
@@ -112,7 +114,8 @@ impl Driver {
         let request = self.request()?.id;
         self.log.reach_back(request).await?;
         // No model made a direct call, so none has to answer when it is approved.
-        let is_direct = event::turns(&self.log.events)
+        let since = self.log.events.partition_point(|event| event.seq < request);
+        let is_direct = event::turns(&self.log.events[since..])
             .filter_map(event::start_of)
             .any(|it| it.request.id == request && matches!(it.input, Input::Direct { .. }));
         loop {

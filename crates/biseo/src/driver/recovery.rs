@@ -115,15 +115,13 @@ impl Driver {
     /// in advance is taken back by stopping the command that gave it.
     fn may_resume(&self) -> bool {
         let settings = self.runtime.settings();
-        let (Some(first), Some(start), Some(limit)) =
-            (self.log.turn().first(), self.unfinished(), settings.hosting.resume_before)
-        else {
+        let (Some(first), Some(start)) = (self.log.turn().first(), self.unfinished()) else {
             return false;
         };
         let age = Timestamp::now().duration_since(first.at).unsigned_abs();
         let is_wanted = age < self.agent.limits.approval_time
             && !(start.request.approved && matches!(start.input, Input::Message(_)));
-        first.at < limit && is_wanted && !settings.read_only
+        settings.hosting.resumes && is_wanted && !settings.read_only
     }
 
     async fn end_unfinished(&mut self, halt: Option<Halt>) -> Result<Option<Turn>, Error> {

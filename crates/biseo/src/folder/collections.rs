@@ -78,6 +78,7 @@ fn described(collection: Collection, declared: &CollectionFile) -> Collection {
     });
     let collection = declared.readers.iter().map(grant).fold(collection, Collection::reader);
     let collection = declared.writers.iter().map(grant).fold(collection, Collection::writer);
+    let collection = declared.about.iter().fold(collection, Collection::about);
     let collection = declared.index.iter().fold(collection, Collection::index);
     declared.labels.iter().fold(collection, |collection, (name, words)| {
         collection.label(name, words.both().0, words.both().1)

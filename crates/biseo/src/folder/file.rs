@@ -154,6 +154,8 @@ pub(super) struct CollectionFile {
     pub readers: Vec<GrantFile>,
     /// Who else reads and writes. In a shared collection, only they write.
     pub writers: Vec<GrantFile>,
+    /// The field that names the user whose personal data a record is, if not whoever made it.
+    pub about: Option<String>,
     /// Fields to index.
     pub index: Vec<String>,
     /// How previews word the collection's name, its fields and their allowed values.

@@ -161,7 +161,7 @@ impl Webhooks {
     }
 
     fn mailbox(&self) -> &dyn Mailbox {
-        self.store.0.mailbox()
+        self.store.shared.mailbox()
     }
 }
 

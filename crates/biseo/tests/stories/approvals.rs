@@ -63,8 +63,10 @@ async fn p5_simultaneous_approvals_commit_once() {
     let id = desk.propose("a").await;
     let mut racers = tokio::task::JoinSet::new();
     for _ in 0..8 {
-        let builder =
-            Runtime::builder(Store::open(desk.folder.path()).unwrap(), desk.model.clone());
+        let builder = Runtime::builder(
+            Store::open(crate::place::of(desk.folder.path())).unwrap(),
+            desk.model.clone(),
+        );
         let (runtime, id) = (builder.agent(agent()).build().await.unwrap(), id.clone());
         racers.spawn(async move { runtime.approve(&user("me"), &id).await });
     }
@@ -166,7 +168,10 @@ async fn an_approval_expires() {
 async fn an_approval_stays_open_while_its_agent_or_tool_is_missing() {
     let desk = Desk::new().await;
     let id = desk.propose("a").await;
-    let empty = Runtime::builder(Store::open(desk.folder.path()).unwrap(), desk.model.clone());
+    let empty = Runtime::builder(
+        Store::open(crate::place::of(desk.folder.path())).unwrap(),
+        desk.model.clone(),
+    );
     assert!(matches!(
         empty.build().await.unwrap().approve(&desk.me, &id).await,
         Err(Error::NotFound(_))

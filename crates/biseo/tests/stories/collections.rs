@@ -133,7 +133,10 @@ async fn an_upgrade_step_rewrites_records_and_an_older_agent_is_refused() {
     assert_eq!(desk.session.records("notes").await.unwrap()[0]["body"], "a");
     assert_eq!(desk.runtime.undo(&desk.me, &receipt.id).await.unwrap().receipts.len(), 1);
 
-    let older = Runtime::builder(Store::open(desk.folder.path()).unwrap(), ScriptedModel::new());
+    let older = Runtime::builder(
+        Store::open(crate::place::of(desk.folder.path())).unwrap(),
+        ScriptedModel::new(),
+    );
     assert!(
         matches!(older.agent(agent()).build().await, Err(Error::Store(why)) if why.contains("upgrade the agent"))
     );

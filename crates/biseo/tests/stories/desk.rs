@@ -95,7 +95,8 @@ impl Desk {
 
     async fn open(agent: Agent, folder: TempDir, clock: Clock) -> Self {
         let (model, me) = (ScriptedModel::new(), user("me"));
-        let builder = Runtime::builder(Store::open(folder.path()).unwrap(), model.clone());
+        let builder =
+            Runtime::builder(Store::open(crate::place::of(folder.path())).unwrap(), model.clone());
         let builder = builder.decider(biseo::decide::Decider::chat(model.clone()));
         let runtime = builder.clock(clock.clone()).agent(agent).build().await.unwrap();
         let session = runtime.session("notes", &me, "s1").unwrap();

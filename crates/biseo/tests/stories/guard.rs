@@ -51,7 +51,10 @@ async fn p1_no_call_of_a_cut_off_reply_runs() {
 async fn p1_read_only_offers_and_runs_no_write() {
     let desk = Desk::new().await;
     let waiting = desk.propose("a").await;
-    let builder = Runtime::builder(Store::open(desk.folder.path()).unwrap(), desk.model.clone());
+    let builder = Runtime::builder(
+        Store::open(crate::place::of(desk.folder.path())).unwrap(),
+        desk.model.clone(),
+    );
     let runtime = builder.agent(agent()).read_only(true).build().await.unwrap();
     desk.model.calls("save", json!({"text": "b"})).says("I can't.");
     let turn = runtime.session("notes", &desk.me, "s2").unwrap().send(yes("Note b")).await.unwrap();

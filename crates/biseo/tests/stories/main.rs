@@ -23,3 +23,6 @@ mod state;
 mod tools;
 mod turns;
 mod views;
+
+#[path = "../../../biseo-store/tests/place/mod.rs"]
+mod place;

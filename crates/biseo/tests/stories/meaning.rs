@@ -66,7 +66,8 @@ struct Mind {
 impl Mind {
     async fn open(folder: &Path, embedder: Arc<dyn Embedder>) -> Self {
         let model = ScriptedModel::new();
-        let builder = Runtime::builder(Store::open(folder).unwrap(), model.clone());
+        let builder =
+            Runtime::builder(Store::open(crate::place::of(folder)).unwrap(), model.clone());
         let builder = builder.embedder(embedder).agent(Agent::new("mind", "").memory());
         let runtime = builder.build().await.unwrap();
         Self { session: runtime.session("mind", &user("me"), "s1").unwrap(), runtime, model }

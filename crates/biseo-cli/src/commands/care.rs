@@ -1,0 +1,164 @@
+//! Data care, as the administrator. All of it works while a server has the store open.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use biseo::{Copied, Erased, Store, Verified, worded};
+use clap::Subcommand;
+use jiff::SignedDuration;
+use serde_json::json;
+
+use super::users::print_done;
+use crate::app::{App, WrongUsage};
+use crate::show::text;
+use crate::terminal;
+
+#[derive(Subcommand)]
+pub enum Care {
+    /// Write the whole store to a new file, also while it is in use
+    Backup {
+        /// The file
+        file: PathBuf,
+    },
+    /// Fill a new or empty store from a backup
+    Restore {
+        /// The backup
+        file: PathBuf,
+    },
+    /// Copy the whole store into an empty one, such as from SQLite to PostgreSQL
+    Copy {
+        /// A new folder, or a postgres:// URL
+        #[arg(value_name = "DIR|URL")]
+        to: PathBuf,
+    },
+    /// Check that every record follows from its receipts
+    Verify,
+    /// Delete old conversations. Their records and receipts stay
+    Prune {
+        /// Those whose last turn is more than this many days ago
+        #[arg(long)]
+        days: u16,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+pub async fn run(app: &App, command: Care) -> Result<ExitCode> {
+    let language = app.language();
+    let copied = match command {
+        Care::Backup { file } => waiting(app, app.existing_store()?.back_up(file)).await?,
+        Care::Restore { file } => {
+            file.metadata().with_context(|| format!("cannot read {}", file.display()))?;
+            waiting(app, app.store()?.restore(file)).await?
+        }
+        Care::Copy { to } => waiting(app, app.existing_store()?.copy_to(&Store::open(to)?)).await?,
+        Care::Verify => return verify(app).await,
+        Care::Prune { days, yes } => {
+            return prune(app, days, yes).await.map(|()| ExitCode::SUCCESS);
+        }
+    };
+    let Copied { sessions, records, accounts, rows, .. } = copied;
+    let words = worded!(
+        language,
+        "대화 {sessions}개, 기록 {records}개, 계정 {accounts}개를 복사했어요. 행 {rows}개를 모두 다시 읽어 확인했어요.",
+        "Copied sessions: {sessions}, records: {records}, accounts: {accounts}. All {rows} rows were read back and compared."
+    );
+    print_done(app, json!(copied), &words).map(|()| ExitCode::SUCCESS)
+}
+
+async fn verify(app: &App) -> Result<ExitCode> {
+    let found = waiting(app, app.existing_store()?.verify()).await?;
+    let (Verified { records, receipts, events, faults, .. }, language) = (&found, app.language());
+    let mut lines = Vec::from_iter(faults.iter().map(|fault| text::line(fault)));
+    lines.push(match faults.is_empty() {
+        true => worded!(
+            language,
+            "이상 없어요. 기록 {records}개, 영수증 {receipts}개, 단계 {events}개를 확인했어요.",
+            "The store is sound. Checked records: {records}, receipts: {receipts}, steps: {events}."
+        ),
+        false => worded!(
+            language,
+            "저장소가 손상됐거나 다른 프로그램이 바꿨어요. 백업을 새 저장소에 복원해 주세요.",
+            "The store is damaged, or another program has changed it. Restore a backup into a new one."
+        ),
+    });
+    print_done(app, json!(found), &lines.join("\n"))?;
+    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn prune(app: &App, days: u16, yes: bool) -> Result<()> {
+    let (store, language) = (app.existing_store()?, app.language());
+    let before = app.clock().now().checked_sub(SignedDuration::from_hours(24 * i64::from(days)))?;
+    let old = store.old_sessions(before).await?;
+    if old > 0 && !yes {
+        let question =
+            worded!(language, "대화 {old}개를 영구히 지울까요?", "Delete {old} sessions for good?");
+        confirm(app, &question)?;
+    }
+    let gone = waiting(app, store.prune(before)).await?;
+    let words = worded!(language, "대화 {gone}개를 지웠어요.", "Deleted sessions: {gone}.");
+    print_done(app, json!({"sessions": gone}), &words)
+}
+
+pub(super) async fn export(app: &App, user: &str, file: Option<PathBuf>) -> Result<()> {
+    let store = app.existing_store()?;
+    let Some(file) = file.filter(|file| file != Path::new("-")) else {
+        return found(store.export_user(user, std::io::stdout()).await? > 0, user);
+    };
+    super::export::refuse_the_store(app, &file)?;
+    let (name, path) = (file.display().to_string(), std::path::absolute(&file)?);
+    let cannot_write = || format!("cannot write {name}");
+    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path));
+    let draft = draft.with_context(cannot_write)?;
+    let lines = waiting(app, store.export_user(user, draft.reopen()?)).await?;
+    found(lines > 0, user)?;
+    draft.as_file().sync_all().with_context(cannot_write)?;
+    draft.persist(&path).with_context(cannot_write)?;
+    let words = worded!(app.language(), "내보냈어요: {name}", "Exported to {name}");
+    print_done(app, json!({"file": name, "lines": lines}), &text::line(&words))
+}
+
+pub(super) async fn erase(app: &App, user: &str, yes: bool) -> Result<()> {
+    let (store, language, name) = (app.existing_store()?, app.language(), text::line(user));
+    if !yes {
+        let question = worded!(
+            language,
+            "{name} 님의 계정, 대화, 기록, 기억, 파일을 영구히 지울까요?",
+            "Erase the account, sessions, records, memory and files of {name} for good?"
+        );
+        confirm(app, &question)?;
+    }
+    let erased = waiting(app, store.erase_user(user)).await?;
+    found(erased != Erased::default(), user)?;
+    let Erased { sessions, records, receipts, still_named_in, .. } = &erased;
+    let mut lines = vec![worded!(
+        language,
+        "{name} 님을 지웠어요: 대화 {sessions}개, 기록 {records}개, 영수증 {receipts}개의 내용.",
+        "Erased {name}. Sessions: {sessions}, records: {records}, receipts emptied: {receipts}."
+    )];
+    let heading =
+        language.pick("이름이 남은 다른 사람의 기록:", "Others' records that still name them:");
+    lines.extend((!still_named_in.is_empty()).then(|| heading.into()));
+    lines.extend(still_named_in.iter().map(|record| format!("  {}", text::line(record))));
+    print_done(app, json!(erased), &lines.join("\n"))
+}
+
+fn found(anything: bool, user: &str) -> Result<()> {
+    ensure!(anything, "the store has nothing of a user {user:?}; check the name");
+    Ok(())
+}
+
+fn confirm(app: &App, question: &str) -> Result<()> {
+    if !terminal::is_interactive() || app.options.json {
+        bail!(WrongUsage(format!("{question} Add --yes to do so; nothing was changed")));
+    }
+    let answer = terminal::ask(&format!("{question} [y/N] ")).unwrap_or_default();
+    ensure!(biseo::yes_or_no(&answer) == Some(true), "nothing was changed");
+    Ok(())
+}
+
+async fn waiting<T>(app: &App, work: impl Future<Output = Result<T, biseo::Error>>) -> Result<T> {
+    Ok(app.activity.during(app.language(), work).await?)
+}

@@ -1,0 +1,129 @@
+//! Reads a `postgres://` URL. No message repeats any of it, since it may hold a password.
+
+use std::time::Duration;
+
+use tokio_postgres::Config;
+use tokio_postgres::config::SslMode;
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::tls::{self, Checks};
+use crate::error::{Error, Result};
+
+const CONNECT_TIME: Duration = Duration::from_secs(5);
+
+pub(super) struct Settings {
+    pub config: Config,
+    pub tls: MakeRustlsConnect,
+    /// Where the tables are, in quotes, if not first on the search path.
+    pub schema: Option<String>,
+    /// The most that one node opens.
+    pub connections: usize,
+    /// How long a silent node keeps its sessions and its locks.
+    pub lease: Duration,
+}
+
+impl Settings {
+    pub fn parse(url: &str) -> Result<Self> {
+        let (address, query) = url.split_once('?').unwrap_or((url, ""));
+        let (mut mode, mut roots, mut schema) = (None, None, None);
+        let (mut connections, mut lease_seconds, mut others) = (16, 10, Vec::new());
+        for pair in query.split('&') {
+            let Some((name, value)) = url::form_urlencoded::parse(pair.as_bytes()).next() else {
+                continue;
+            };
+            match &*name {
+                "sslmode" => mode = Some(value),
+                "sslrootcert" => roots = Some(value),
+                "schema" => schema = Some(plain_name(&value)?),
+                "connections" => connections = number(&name, &value, 4..=1000)?,
+                "lease_seconds" => lease_seconds = number(&name, &value, 2..=3600)?,
+                _ => others.push(pair),
+            }
+        }
+        let mut config: Config =
+            format!("{address}?{}", others.join("&")).parse().map_err(|_| malformed())?;
+        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+            return Err(malformed());
+        }
+        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
+            config.password(password);
+        }
+        if config.get_application_name().is_none() {
+            config.application_name("biseo");
+        }
+        if config.get_connect_timeout().is_none() {
+            config.connect_timeout(CONNECT_TIME);
+        }
+
+        // As libpq reads them.
+        let (mode, checks) = match (mode.as_deref(), roots.as_deref()) {
+            (Some("disable"), _) => (SslMode::Disable, Checks::None),
+            (Some("verify-full"), _) | (None, Some("system")) => (SslMode::Require, Checks::Name),
+            (Some("verify-ca"), _) | (Some("require"), Some(_)) => {
+                (SslMode::Require, Checks::Issuer)
+            }
+            (Some("require"), None) => (SslMode::Require, Checks::None),
+            (None | Some("prefer" | "allow"), Some(_)) => (SslMode::Prefer, Checks::Issuer),
+            (None | Some("prefer" | "allow"), None) => (SslMode::Prefer, Checks::None),
+            _ => {
+                let modes = "disable, prefer, require, verify-ca or verify-full";
+                return Err(Error::failed(format!("sslmode must be {modes}")));
+            }
+        };
+        config.ssl_mode(mode);
+        let tls = tls::connector(checks, roots.as_deref().filter(|it| *it != "system"))?;
+        let lease = Duration::from_secs(lease_seconds as u64);
+        Ok(Self { config, tls, schema, connections, lease })
+    }
+}
+
+fn malformed() -> Error {
+    Error::failed(
+        "this PostgreSQL URL is malformed or has an unknown option; write it like \
+         postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=verify-full, with any @ : / ? or % \
+         in the password percent-encoded",
+    )
+}
+
+fn number(name: &str, text: &str, range: std::ops::RangeInclusive<usize>) -> Result<usize> {
+    text.parse().ok().filter(|it| range.contains(it)).ok_or_else(|| {
+        Error::failed(format!("{name} must be a number from {} to {}", range.start(), range.end()))
+    })
+}
+
+fn plain_name(name: &str) -> Result<String> {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+    match (1..64).contains(&name.len()) && name.chars().all(is_plain) {
+        true => Ok(format!("\"{name}\"")),
+        false => Err(Error::failed("schema must be 1 to 63 small letters, digits or _")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn our_options_stand_beside_the_drivers() {
+        let url = "postgres://u:p%40ss@db:6432/x?schema=hr&connect_timeout=3&sslmode=require";
+        let Settings { config, schema, .. } = Settings::parse(url).unwrap();
+        assert_eq!(config.get_password(), Some(&b"p@ss"[..]));
+        assert_eq!(config.get_connect_timeout(), Some(&Duration::from_secs(3)));
+        assert_eq!((config.get_ssl_mode(), schema.unwrap()), (SslMode::Require, "\"hr\"".into()));
+        assert!(Settings::parse("postgres://db/x?schema=a%22b").is_err());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn no_error_repeats_the_password(before in "[?&=@:/%a ]{0,4}", after in "[?&=@:/%a ]{0,4}") {
+            if let Err(Error(error)) = Settings::parse(&format!("postgres://u:{before}hunter2{after}@db/x")) {
+                prop_assert!(!error.to_string().contains("hunter2"));
+            }
+        }
+    }
+}
