@@ -30,7 +30,7 @@ with tempfile.TemporaryDirectory() as folder:
 
 
 def build_biseo() -> None:
-    command = ["cargo", "build", "--release", "--bins", "--examples"]
+    command = ["cargo", "build", "--release", "--bin=biseo", "--example=bench_server"]
     subprocess.run(command, cwd=ROOT, check=True)
 
 
