@@ -134,7 +134,7 @@ class Bench:
 
 def add_vectors(store: sqlite3.Connection) -> int:
     """Gives each of the large user's entries a vector like the small user's. Says how many."""
-    owner = "(SELECT key FROM memory_owners WHERE user = 'large')"
+    owner = "(SELECT key FROM memory_owners WHERE user_name = 'large')"
     [(dimensions,)] = store.execute("SELECT length(vector) FROM memory_vectors")
     rows = store.execute(f"SELECT key FROM memories WHERE owner = {owner} ORDER BY key")
     keys, chance = [key for (key,) in rows], random.Random(1)

@@ -115,6 +115,30 @@ async fn a_chosen_slot_is_checked_again_at_the_yes() {
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn slots_that_are_approved_at_once_book_nobody_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let open =
+        async || Office::on(biseo::Store::open(crate::place::of(folder.path())).unwrap()).await;
+    let offices = [open().await, open().await];
+    offices[0].load("employees", crate::office::STAFF).await.unwrap();
+    let mut proposed = Vec::new();
+    for (number, name) in ["lead", "jiyoung", "boss", "hr"].into_iter().enumerate() {
+        let host = offices[number % 2].person(name);
+        free(&host, json!(["민수"]), "내일").await;
+        proposed.push((host.proposes("s1", "book_slot", json!({"number": 1})).await, host));
+    }
+    let approving = proposed
+        .into_iter()
+        .map(|(approval, host)| async move { host.approves(&approval).await.receipts.len() });
+    assert_eq!(
+        tokio::task::JoinSet::from_iter(approving).join_all().await.iter().sum::<usize>(),
+        1
+    );
+    let booked = offices[1].person("minsu").sees("schedules", &["start_time"]).await;
+    assert_eq!(booked, json!([["09:00"]]));
+}
+
 #[tokio::test]
 async fn members_see_a_booking_and_may_decline_but_only_its_owner_changes_it() {
     let office = Office::new().await;
