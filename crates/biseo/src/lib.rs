@@ -61,6 +61,8 @@ mod output;
 mod preview;
 mod runtime;
 mod session;
+#[cfg(test)]
+mod simulation;
 mod store;
 mod tool;
 mod transcript;

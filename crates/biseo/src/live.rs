@@ -87,6 +87,7 @@ impl Running {
         let mut changes = self.0.subscribe();
         let cancelled = async { drop(changes.wait_for(|now| now.cancelled).await) };
         tokio::select! {
+            biased;
             outcome = work => Some(outcome),
             () = cancelled => None,
         }

@@ -4,8 +4,6 @@ mod actions;
 mod artifacts;
 mod ask;
 mod calls;
-#[cfg(test)]
-mod crash_tests;
 mod decisions;
 mod direct;
 mod intake;
@@ -82,8 +80,12 @@ impl Driver {
     ) -> Result<Self, Error> {
         let (agent, arrived) = (runtime.agent(&session.agent)?.clone(), Timestamp::now());
         let log = Log::open(runtime, session, patience).await?;
+        // An approval's own time is from before its commit, so only its turn's end shows that it
+        // had been stored.
+        let had_ended = |it: &&Event| matches!(it.kind, EventKind::Finished(_)) && it.at < arrived;
+        let seen_until = log.events.iter().rfind(had_ended).map_or(Timestamp::MIN, |it| it.at);
         let since_then =
-            log.waiting.iter().filter(|it| (arrived..=Timestamp::now()).contains(&it.at));
+            log.waiting.iter().filter(|it| seen_until < it.at && it.at <= Timestamp::now());
         Ok(Self {
             unseen: since_then.map(|approval| approval.id.clone()).collect(),
             news: Vec::new(),
