@@ -78,13 +78,9 @@ impl App {
         Ok(Store::open(self.location()?)?)
     }
 
-    /// The store for data care, where a mistyped folder must not become a new, empty one.
+    /// The store for data care, where a mistyped folder or URL must not become a new, empty one.
     pub fn existing_store(&self) -> Result<Store> {
-        let location = self.location()?;
-        if !is_url(&location) && !location.join("biseo.db").exists() {
-            bail!("there is no store in {}; name its folder with --data", location.display());
-        }
-        self.store()
+        Ok(Store::open_existing(self.location()?)?)
     }
 
     fn location(&self) -> Result<PathBuf> {

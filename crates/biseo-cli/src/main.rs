@@ -18,14 +18,19 @@ use crate::args::{Cli, Command, Options};
 
 fn main() -> ExitCode {
     let Cli { command, options } = Cli::try_parse().unwrap_or_else(|error| {
+        let message = without_passwords(&error.to_string());
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
-            drop(terminal::print_json(&json!({"error": error.to_string().trim()})));
+            drop(terminal::print_json(&json!({"error": message.trim()})));
+        }
+        if error.use_stderr() && message != error.to_string() {
+            terminal::error(message.trim().trim_start_matches("error: "));
+            std::process::exit(error.exit_code());
         }
         error.exit()
     });
     let as_json = options.json;
     run(command, options).unwrap_or_else(|error| {
-        let message = format!("{error:#}");
+        let message = without_passwords(&format!("{error:#}"));
         terminal::error(&message);
         if as_json {
             // If standard output is what failed, the message above is all that can be said.
@@ -33,6 +38,18 @@ fn main() -> ExitCode {
         }
         ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
     })
+}
+
+/// An error may quote a database's URL that was put in the wrong place.
+fn without_passwords(message: &str) -> String {
+    let hide = |word: &str| {
+        let (scheme, rest) = word.split_once("://").filter(|it| it.0.contains("postgres"))?;
+        let may_have_one = rest.contains('@') || rest.contains("password=");
+        let end = word.trim_end_matches(|c: char| c.is_whitespace() || "'\";:,".contains(c)).len();
+        may_have_one.then(|| format!("{scheme}://…{}", &word[end..]))
+    };
+    let words = message.split_inclusive(char::is_whitespace);
+    words.map(|word| hide(word).unwrap_or_else(|| word.into())).collect()
 }
 
 fn run(mut command: Command, options: Options) -> anyhow::Result<ExitCode> {

@@ -43,9 +43,21 @@ impl Database {
     /// Opens the store in a folder or at a `postgres://` URL, and makes its tables if need be.
     pub fn open(location: &Path) -> Result<Self> {
         Ok(Self::on(match is_url(location) {
-            true => connect(location.to_string_lossy().trim())?,
+            true => connect(location.to_string_lossy().trim(), true)?,
             false => Arc::new(Sqlite::open(location).map_err(|it| it.at(location.display()))?),
         }))
+    }
+
+    /// Opens a store that has been made before, so that a mistyped location is an error.
+    pub fn open_existing(location: &Path) -> Result<Self> {
+        if is_url(location) {
+            return Ok(Self::on(connect(location.to_string_lossy().trim(), false)?));
+        }
+        if location.join("biseo.db").try_exists().is_ok_and(|exists| !exists) {
+            let folder = location.display();
+            return Err(Error::failed(format!("there is no store in {folder}; check the name")).0);
+        }
+        Self::open(location)
     }
 
     /// An empty store that ends with the process.
@@ -58,12 +70,13 @@ impl Database {
     }
 }
 
-fn connect(url: &str) -> error::Result<Arc<dyn Backend>> {
+#[cfg_attr(not(feature = "postgres"), expect(unused_variables))]
+fn connect(url: &str, may_be_new: bool) -> error::Result<Arc<dyn Backend>> {
     if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
         return Err(Error::failed("a store is a folder, or a URL that starts with postgres://"));
     }
     #[cfg(feature = "postgres")]
-    return Ok(Arc::new(crate::postgres::Postgres::open(url)?));
+    return Ok(Arc::new(crate::postgres::Postgres::open(url, may_be_new)?));
     #[cfg(not(feature = "postgres"))]
     Err(Error::failed("this program was built without Biseo's feature `postgres`"))
 }

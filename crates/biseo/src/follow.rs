@@ -78,8 +78,16 @@ impl Follower {
             }
             if self.must_read {
                 self.read().await?;
-            } else {
-                self.must_read = tokio::time::timeout(POLL, self.changes.changed()).await.is_err();
+            } else if tokio::time::timeout(POLL, self.changes.changed()).await.is_err() {
+                // Another process may have added to the session, or deleted it.
+                let stored = match self.session.info().await {
+                    Err(Error::NotFound(_)) => 0,
+                    info => info?.last_seq,
+                };
+                if stored < self.last_seq {
+                    return Ok(Update::Deleted);
+                }
+                self.must_read = stored > self.last_seq;
             }
         }
     }

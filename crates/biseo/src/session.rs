@@ -175,6 +175,8 @@ impl Session {
     pub async fn delete(&self) -> Result<(), Error> {
         let _cancelling = Deleting::new(self.runtime.live(&self.key));
         let patience = Driver::patience(self.runtime.agent(&self.key.agent)?);
+        // Its turn may be running on another node.
+        self.runtime.store().ask_to_stop(&self.key).await?;
         let hold = self.runtime.store().hold(&self.key, patience).await?;
         self.check_settled().await?;
         if !hold.delete().await? {

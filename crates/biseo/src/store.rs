@@ -25,6 +25,11 @@ impl Store {
         Ok(Self::of(Database::open(location.as_ref())?))
     }
 
+    /// As [`open`](Self::open), but it is an error if no store is there yet.
+    pub fn open_existing(location: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::of(Database::open_existing(location.as_ref())?))
+    }
+
     /// An empty SQLite store that ends with the process.
     pub fn in_memory() -> Result<Self, Error> {
         Ok(Self::of(Database::in_memory()?))

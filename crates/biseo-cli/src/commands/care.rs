@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use biseo::{Copied, Erased, Store, Verified, worded};
 use clap::Subcommand;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::users::print_done;
@@ -48,12 +48,24 @@ pub enum Care {
 pub async fn run(app: &App, command: Care) -> Result<ExitCode> {
     let language = app.language();
     let copied = match command {
+        Care::Backup { file } | Care::Restore { file } if biseo::host::is_url(&file) => {
+            bail!(WrongUsage(
+                "a backup is a file; to go from one store to another, use biseo copy TO --data FROM".into()
+            ));
+        }
         Care::Backup { file } => waiting(app, app.existing_store()?.back_up(file)).await?,
         Care::Restore { file } => {
-            file.metadata().with_context(|| format!("cannot read {}", file.display()))?;
+            refuse_if_read_only(app)?;
+            let name = file.display();
+            let found = file.metadata().with_context(|| format!("cannot read {name}"))?;
+            ensure!(!found.is_dir(), "{name} is a folder; to copy a store, use biseo copy");
             waiting(app, app.store()?.restore(file)).await?
         }
-        Care::Copy { to } => waiting(app, app.existing_store()?.copy_to(&Store::open(to)?)).await?,
+        Care::Copy { to } => {
+            let from = app.existing_store()?;
+            let to = Store::open(to).context("cannot open the store to fill")?;
+            waiting(app, from.copy_to(&to)).await?
+        }
         Care::Verify => return verify(app).await,
         Care::Prune { days, yes } => {
             return prune(app, days, yes).await.map(|()| ExitCode::SUCCESS);
@@ -89,8 +101,10 @@ async fn verify(app: &App) -> Result<ExitCode> {
 }
 
 async fn prune(app: &App, days: u16, yes: bool) -> Result<()> {
+    refuse_if_read_only(app)?;
     let (store, language) = (app.existing_store()?, app.language());
-    let before = app.clock().now().checked_sub(SignedDuration::from_hours(24 * i64::from(days)))?;
+    // Sessions are dated by the real clock, whatever `--now` says.
+    let before = Timestamp::now().checked_sub(SignedDuration::from_hours(24 * i64::from(days)))?;
     let old = store.old_sessions(before).await?;
     if old > 0 && !yes {
         let question =
@@ -102,26 +116,32 @@ async fn prune(app: &App, days: u16, yes: bool) -> Result<()> {
     print_done(app, json!({"sessions": gone}), &words)
 }
 
-pub(super) async fn export(app: &App, user: &str, file: Option<PathBuf>) -> Result<()> {
-    let store = app.existing_store()?;
+pub(super) async fn export(
+    app: &App,
+    store: &Store,
+    user: &str,
+    file: Option<PathBuf>,
+) -> Result<()> {
     let Some(file) = file.filter(|file| file != Path::new("-")) else {
         return found(store.export_user(user, std::io::stdout()).await? > 0, user);
     };
-    super::export::refuse_the_store(app, &file)?;
     let (name, path) = (file.display().to_string(), std::path::absolute(&file)?);
-    let cannot_write = || format!("cannot write {name}");
+    ensure!(path.symlink_metadata().is_err(), "{name} exists already; choose a new name");
+    let cannot_write = || format!("cannot export to {name}");
     let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path));
     let draft = draft.with_context(cannot_write)?;
-    let lines = waiting(app, store.export_user(user, draft.reopen()?)).await?;
+    let lines =
+        waiting(app, store.export_user(user, draft.reopen()?)).await.with_context(cannot_write)?;
     found(lines > 0, user)?;
     draft.as_file().sync_all().with_context(cannot_write)?;
-    draft.persist(&path).with_context(cannot_write)?;
+    draft.persist_noclobber(&path).map_err(|failure| failure.error).with_context(cannot_write)?;
     let words = worded!(app.language(), "내보냈어요: {name}", "Exported to {name}");
     print_done(app, json!({"file": name, "lines": lines}), &text::line(&words))
 }
 
-pub(super) async fn erase(app: &App, user: &str, yes: bool) -> Result<()> {
-    let (store, language, name) = (app.existing_store()?, app.language(), text::line(user));
+pub(super) async fn erase(app: &App, store: &Store, user: &str, yes: bool) -> Result<()> {
+    refuse_if_read_only(app)?;
+    let (language, name) = (app.language(), text::line(user));
     if !yes {
         let question = worded!(
             language,
@@ -147,6 +167,13 @@ pub(super) async fn erase(app: &App, user: &str, yes: bool) -> Result<()> {
 
 fn found(anything: bool, user: &str) -> Result<()> {
     ensure!(anything, "the store has nothing of a user {user:?}; check the name");
+    Ok(())
+}
+
+fn refuse_if_read_only(app: &App) -> Result<()> {
+    if app.options.read_only {
+        bail!(WrongUsage("this changes the store, so it does not go with --read-only".into()));
+    }
     Ok(())
 }
 

@@ -38,7 +38,7 @@ pub fn save(app: &App, bytes: &[u8], file: &Path) -> Result<()> {
     write_whole(file, bytes).with_context(|| format!("cannot write {}", file.display()))
 }
 
-pub fn refuse_the_store(app: &App, file: &Path) -> Result<()> {
+fn refuse_the_store(app: &App, file: &Path) -> Result<()> {
     let data = app.data_folder()?.canonicalize().ok();
     let is_store = |file: PathBuf| {
         file.parent() == data.as_deref()

@@ -118,7 +118,11 @@ pub async fn run(app: &App, command: Users) -> Result<()> {
 }
 
 async fn perform(app: &App, command: Users) -> Result<()> {
-    let (users, language) = (biseo_server::Users::new(app.store()?), app.language());
+    let store = match command {
+        Users::Export { .. } | Users::Erase { .. } => app.existing_store()?,
+        _ => app.store()?,
+    };
+    let (users, language) = (biseo_server::Users::new(store.clone()), app.language());
     let public_url = app.settings()?.public_url.map(String::from);
     let active = |active| UserChange { active: Some(active), ..UserChange::default() };
     match command {
@@ -129,8 +133,8 @@ async fn perform(app: &App, command: Users) -> Result<()> {
         Users::Reset { name } => {
             print_link(app, &users.reset_password(&name, public_url.as_deref()).await?)
         }
-        Users::Export { name, file } => super::care::export(app, &name, file).await,
-        Users::Erase { name, yes } => super::care::erase(app, &name, yes).await,
+        Users::Export { name, file } => super::care::export(app, &store, &name, file).await,
+        Users::Erase { name, yes } => super::care::erase(app, &store, &name, yes).await,
         Users::List => print_table(app, &all(async |paging| users.list(paging).await).await?),
         Users::Tokens { name } => {
             print_table(app, &all(async |paging| users.tokens(&name, paging).await).await?)

@@ -1,6 +1,7 @@
 //! Copies a whole store, as of one moment, into an empty one. A backup is such a copy in a SQLite
 //! file, so it restores into either database.
 
+use std::fs::File;
 use std::path::Path;
 
 use biseo_core::store;
@@ -66,7 +67,7 @@ impl Database {
             draft.as_file().sync_all()?;
             draft.persist_noclobber(&file).map_err(|failure| failure.error)?;
             #[cfg(unix)]
-            std::fs::File::open(folder)?.sync_all()?;
+            File::open(folder)?.sync_all()?;
             Ok(counted(&sums))
         };
         self.alone(false, |from| write(from).map_err(|it| it.at(file.display())))
@@ -76,10 +77,19 @@ impl Database {
     pub fn restore(&self, file: &Path) -> store::Result<Copied> {
         self.alone(false, refuse_if_used)?;
         // An older format is migrated, which must not happen to the backup itself.
-        let folder = tempfile::tempdir().map_err(Error::from)?;
+        let no_room = |error: std::io::Error| {
+            let folder = std::env::temp_dir();
+            Error::failed(format!(
+                "cannot unpack the backup in {}: {error}; set TMPDIR to a folder with room for it",
+                folder.display()
+            ))
+        };
+        let folder = tempfile::tempdir().map_err(no_room)?;
         let unpack = || {
-            let unpacked = folder.path().join("biseo.db");
-            std::io::copy(&mut std::fs::File::open(file)?, &mut std::fs::File::create(&unpacked)?)?;
+            let (mut backup, unpacked) = (File::open(file)?, folder.path().join("biseo.db"));
+            let copied =
+                File::create(&unpacked).and_then(|mut it| std::io::copy(&mut backup, &mut it));
+            copied.map_err(no_room)?;
             check_backup(&open::reader(&unpacked)?).map_err(|_| {
                 Error::failed("this is no backup of Biseo, or it is damaged; nothing was restored")
             })?;

@@ -13,7 +13,7 @@ use super::{mentions, quoted, stored_name, subjects};
 use crate::error::Result;
 use crate::paging::Listing;
 use crate::records::{COLUMNS, layout, read_row};
-use crate::sql::{Claim, Db, Value, params};
+use crate::sql::{Claim, Db, Dialect, Value, params};
 use crate::{Database, memory};
 
 /// What an erasure has removed, and what it has left.
@@ -38,8 +38,9 @@ type RecordName = (String, String, String);
 impl Database {
     /// It cannot be undone.
     pub fn erase_user(&self, user: &str) -> store::Result<Erased> {
+        let user = &self.alone(false, |db| stored_name(db, user))?;
         let erased = self.alone(true, |db| {
-            let (user, subjects) = (&stored_name(db, user)?, subjects(db)?);
+            let subjects = subjects(db)?;
             let sql = "SELECT agent FROM sessions WHERE user_name = ?1
                        UNION SELECT agent FROM memory_owners WHERE user_name = ?1";
             let agents: Vec<String> = db.list(sql, params![user], |row| row.get(0))?;
@@ -55,8 +56,12 @@ impl Database {
             erasure.leave_tombstones()?;
             Ok(erasure.erased)
         })?;
-        let scrubbed = self.backend.scrub();
-        scrubbed
+        // Apart, since a commit locks its hold before it waits for what was claimed above.
+        let release = |db: &dyn Db| match db.dialect() {
+            Dialect::Postgres => db.send("DELETE FROM holds WHERE user_name = ?", params![user]),
+            Dialect::Sqlite => Ok(()),
+        };
+        (self.backend.alone(true, &mut { release }).and_then(|()| self.backend.scrub()))
             .map_err(|it| it.at("the user is erased, but not yet overwritten; run this again"))?;
         Ok(erased)
     }
@@ -156,6 +161,14 @@ impl Erasure<'_> {
                     return Ok(());
                 }
                 self.erased.receipts += 1;
+                // What others were told of the change has the same words.
+                for told in old.notifications.iter().filter(|it| !new.notifications.contains(it)) {
+                    let sql = format!(
+                        "DELETE FROM notifications WHERE user_name = ? AND {}",
+                        mentions("body")
+                    );
+                    db.send(&sql, params![&told.to, Value::json(&told.text)?])?;
+                }
                 db.send(
                     "UPDATE receipts SET user_name = ?, session = ?, body = ? WHERE id = ?",
                     params![&new.session.user, &new.session.id, Value::json(&new)?, &new.id],

@@ -30,6 +30,9 @@ const EVICT: &str = "DELETE FROM holds WHERE (node, token) IN (
     AND (node = ? OR pg_try_advisory_xact_lock_shared(node)) FOR UPDATE SKIP LOCKED)";
 const RELEASE: &str = "DELETE FROM holds WHERE (node, token) IN (
     SELECT node, token FROM holds WHERE node = ? AND token = ? FOR UPDATE SKIP LOCKED)";
+// A process that ends or dies leaves rows, also of sessions that nobody will ask for again.
+const EVICT_ALL_DEAD: &str = "DELETE FROM holds WHERE (node, token) IN (
+    SELECT node, token FROM holds WHERE pg_try_advisory_xact_lock_shared(node) FOR UPDATE SKIP LOCKED)";
 
 pub(super) struct Node {
     orders: mpsc::Sender<Order>,
@@ -136,6 +139,10 @@ impl Keeper {
             return;
         }
         released.iter().for_each(|token| drop(self.held.remove(token)));
+        if self.last_token == 0 {
+            // Only once: after a restart of the database, live nodes look dead for a moment.
+            drop(self.connected(|_, connection| connection.script(EVICT_ALL_DEAD)));
+        }
         let tokens = self.last_token + 1..;
         self.last_token += wishes.len() as i64;
         let wanted = Vec::from_iter(wishes.iter().map(|(key, _)| key).zip(tokens.clone()));
@@ -186,7 +193,14 @@ impl Keeper {
         for (token, stop) in db.list(sql, params![self.id], |it| Ok((it.get(0)?, it.get(1)?)))? {
             match self.held.get(&token).and_then(Weak::upgrade) {
                 None => connection.queue(RELEASE, params![self.id, token])?,
-                Some(listener) => listener.get().filter(|_| stop).into_iter().for_each(|it| it()),
+                Some(listener) => {
+                    if stop && let Some(cancel) = listener.get() {
+                        cancel();
+                        // One hold may span two turns, and the cancel was for this one.
+                        let heard = "UPDATE holds SET stop = 0 WHERE node = ? AND token = ?";
+                        connection.queue(heard, params![self.id, token])?;
+                    }
+                }
             }
         }
         connection.flush().map(drop)

@@ -9,10 +9,16 @@ use crate::sql::{Claim, Db, Dialect, Value, params};
 const HAS_TABLE: &str =
     "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename::text = ANY(?)";
 
-pub(super) fn migrate(settings: &Settings) -> Result<()> {
+pub(super) fn migrate(settings: &Settings, may_be_new: bool) -> Result<()> {
     let connection = Connection::patient(settings)?;
-    if format(&connection)? == MIGRATIONS.len() {
+    let found = format(&connection)?;
+    if found == MIGRATIONS.len() {
         return Ok(());
+    }
+    if found == 0 && !may_be_new {
+        return Err(Error::failed(
+            "there is no store in this database; check its name, and the schema in the URL",
+        ));
     }
     connection.transact(Transaction::Write, |db| {
         check_server(db)?;

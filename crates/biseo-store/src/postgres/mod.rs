@@ -32,10 +32,11 @@ pub(crate) struct Postgres {
 }
 
 impl Postgres {
-    pub fn open(url: &str) -> Result<Self> {
+    pub fn open(url: &str, may_be_new: bool) -> Result<Self> {
         let settings = Arc::new(Settings::parse(url)?);
         // On a thread of its own, since the caller's may be an async one.
-        let migrated = std::thread::scope(|it| it.spawn(|| migrate::migrate(&settings)).join());
+        let migrated =
+            std::thread::scope(|it| it.spawn(|| migrate::migrate(&settings, may_be_new)).join());
         migrated.map_err(|_| Error(stopped()))??;
         Ok(Self {
             pool: Pool::new(settings.clone(), settings.connections - SEARCHERS - 1),

@@ -71,7 +71,11 @@ impl Settings {
             }
         };
         config.ssl_mode(mode);
-        let tls = tls::connector(checks, roots.as_deref().filter(|it| *it != "system"))?;
+        let tls = match (checks, roots.as_deref().filter(|it| *it != "system")) {
+            // Anyone can get some certificate from a public issuer.
+            (Checks::Issuer, None) => tls::connector(Checks::Name, None),
+            (checks, roots) => tls::connector(checks, roots),
+        }?;
         let lease = Duration::from_secs(lease_seconds as u64);
         Ok(Self { config, tls, schema, connections, lease })
     }

@@ -93,10 +93,16 @@ impl From<tokio_postgres::Error> for Error {
     fn from(error: tokio_postgres::Error) -> Self {
         let Some(stated) = error.as_db_error() else {
             let cause = std::error::Error::source(&error).map(|it| format!(": {it}"));
-            return Self::failed(format!(
-                "PostgreSQL cannot be reached ({error}{}); check that it runs, and the URL",
-                cause.unwrap_or_default()
-            ));
+            let fault = format!("{error}{}", cause.unwrap_or_default());
+            // The driver tells its kinds of error apart only in words.
+            let advice = if fault.contains("password missing") {
+                "put the password in the URL, or in PGPASSWORD"
+            } else if fault.contains("TLS handshake") {
+                "check sslmode, sslrootcert and the host's name in the URL"
+            } else {
+                "check that it runs, and the URL"
+            };
+            return Self::failed(format!("PostgreSQL cannot be reached ({fault}); {advice}"));
         };
         // Only the message: the detail may quote a row.
         let message = stated.message();

@@ -36,6 +36,10 @@ pub(crate) struct Sqlite {
 impl Sqlite {
     pub fn open(folder: &Path) -> Result<Self> {
         let (file, locks) = (folder.join("biseo.db"), folder.join("locks"));
+        // SQLite would take it for a new one. `locks` is made only once the file has its tables.
+        if locks.exists() && file.metadata().is_ok_and(|it| it.len() == 0) {
+            return Err(Error::damaged("its file is empty"));
+        }
         make_private_folder(folder)?;
         let writer = Worker::start(open::writer(&file)?, true)?;
         let reading = || Worker::start(open::reader(&file)?, false);
