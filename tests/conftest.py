@@ -9,6 +9,7 @@ import pytest
 from command import Command
 from office import Office
 from playwright.sync_api import Browser, expect, sync_playwright
+from postgres import PROGRAMS, Cluster, Database
 from rig import Account, ScriptedModel, Server
 from tab import TIMEOUT_MS, OpenTab, Tab
 
@@ -77,6 +78,21 @@ def account(server: Server, model: ScriptedModel) -> Account:
 @pytest.fixture(scope="session")
 def admin(server: Server) -> Account:
     return server.add_account(admin=True, display_name="관리자")
+
+
+@pytest.fixture(scope="session")
+def cluster() -> Iterator[Cluster]:
+    if not PROGRAMS:
+        pytest.skip("there is no PostgreSQL server in /usr/lib/postgresql")
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def database(cluster: Cluster) -> Iterator[Database]:
+    database = cluster.new_database()
+    yield database
+    cluster.sql(f"DROP DATABASE {database.name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

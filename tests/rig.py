@@ -74,6 +74,17 @@ class Stream:
         return ({"content": text} for text in iter(self._pieces.get, None))
 
 
+def tool_call(tool: str, **args: Any) -> list[dict[str, Any]]:
+    function = {"name": tool, "arguments": json.dumps(args, ensure_ascii=False)}
+    call = {
+        "index": 0,
+        "id": uuid.uuid4().hex,
+        "type": "function",
+        "function": function,
+    }
+    return [{"tool_calls": [call]}]
+
+
 class ScriptedModel(Listener):
     """A streaming Chat Completions server. When its script has run out, it says "OK."."""
 
@@ -86,14 +97,7 @@ class ScriptedModel(Listener):
         self.script.append([{"content": text}])
 
     def calls(self, tool: str, **args: Any) -> None:
-        function = {"name": tool, "arguments": json.dumps(args, ensure_ascii=False)}
-        call = {
-            "index": 0,
-            "id": uuid.uuid4().hex,
-            "type": "function",
-            "function": function,
-        }
-        self.script.append([{"tool_calls": [call]}])
+        self.script.append(tool_call(tool, **args))
 
     def saves(self, title: str = "회의") -> None:
         item = {"title": title, "when": "다음 주 화요일 세 시", "members": ["민수"]}
@@ -104,10 +108,13 @@ class ScriptedModel(Listener):
         self.script.append(stream.deltas())
         return stream
 
+    def reply_to(self, body: dict[str, Any]) -> Iterable[dict[str, Any]]:
+        self.requests.append(body)
+        return self.script.popleft() if self.script else [{"content": "OK."}]
+
     def answer(self, request: BaseHTTPRequestHandler) -> None:
         body = request.rfile.read(int(request.headers["content-length"]))
-        self.requests.append(json.loads(body))
-        deltas = self.script.popleft() if self.script else [{"content": "OK."}]
+        deltas = self.reply_to(json.loads(body))
         request.send_response(200)
         request.send_header("content-type", "text/event-stream")
         request.end_headers()
