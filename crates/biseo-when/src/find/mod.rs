@@ -44,7 +44,19 @@ pub fn find(sentence: &str) -> Vec<Range<usize>> {
             None => at += 1,
         }
     }
-    qualifiers::widen(text, found).into_iter().map(|letters| text.bytes(letters)).collect()
+    without_overlaps(qualifiers::widen(text, found).into_iter().map(|letters| text.bytes(letters)))
+}
+
+/// A widening may reach back over several phrases, and two phrases may share a character such as ½.
+fn without_overlaps(ranges: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    let mut apart: Vec<Range<usize>> = Vec::new();
+    for mut range in ranges {
+        while let Some(last) = apart.pop_if(|last| range.start < last.end) {
+            range = last.start.min(range.start)..last.end.max(range.end);
+        }
+        apart.push(range);
+    }
+    apart
 }
 
 /// Where the longest phrase that starts at `start` ends.

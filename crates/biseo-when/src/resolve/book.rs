@@ -173,11 +173,13 @@ fn until_day(begins: &ZonedDateTime, last: Date) -> Result<Resolved> {
 }
 
 pub fn between(begins: &ZonedDateTime, ends: Option<&ZonedDateTime>) -> Result<Resolved> {
-    if ends.is_some_and(|ends| ends <= begins) {
-        return Err(Doubt::Backwards);
-    }
     let to_minute =
         |moment: &ZonedDateTime| jiff::civil::time(moment.hour(), moment.minute(), 0, 0);
+    // Only what the clock shows is kept, and that may not advance where it is set back.
+    let shown = |moment: &ZonedDateTime| (moment.date(), to_minute(moment));
+    if ends.is_some_and(|ends| ends <= begins || shown(ends) <= shown(begins)) {
+        return Err(Doubt::Backwards);
+    }
     Ok(Resolved {
         time: Some(to_minute(begins)),
         end_date: ends.map(ZonedDateTime::date).filter(|&date| date != begins.date()),

@@ -91,3 +91,14 @@ fn when_is_a_plain_string_with_its_own_format() {
     let schema = schemars::SchemaGenerator::default().subschema_for::<When>();
     assert_eq!(schema.as_value(), &json!({"type": "string", "format": "when"}));
 }
+
+#[test]
+fn an_end_that_the_clock_shows_no_later_than_the_start_gives_a_question() {
+    let now = "2026-10-28T10:00-04:00[America/New_York]".parse().unwrap();
+    for words in
+        ["2026-11-01T01:30-04:00/2026-11-01T01:15-05:00", "2026-11-01T01:30-04:00 for 1 hour"]
+    {
+        let question = resolve(words, &now).unwrap_err().question(Language::English);
+        assert!(question.contains("doesn't end after it starts"), "{words}: {question}");
+    }
+}

@@ -152,3 +152,8 @@ fn ranges_are_bytes_of_the_text_as_it_was_typed() {
     let decomposed = |text: &str| text.nfd().collect::<String>();
     assert_eq!(found(&decomposed("🙂 내일 ３시에 회의")), [decomposed("내일 ３시")]);
 }
+
+#[test]
+fn ranges_never_overlap() {
+    check(&["{내일회의모레회의 30분 전}", "{내일/모임/모레/모임 30분 전}에", "{Nov ½pm}"]);
+}
