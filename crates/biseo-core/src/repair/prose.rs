@@ -72,20 +72,19 @@ pub(super) fn starts_line(before: &str) -> bool {
 fn code_length(text: &str, mark: char, is_line_start: bool) -> usize {
     let after = text.trim_start_matches(mark);
     let marks = &text[..text.len() - after.len()];
-    if is_line_start && marks.len() >= 3 {
+    // Stops at the next mark, as one long line may hold many that follow a tag.
+    let is_alone_on_line = || after.chars().find(|&c| c == mark || c == '\n') != Some(mark);
+    if is_line_start && marks.len() >= 3 && is_alone_on_line() {
         let mut lines = after.split_inclusive('\n');
-        let info = lines.next().unwrap_or_default();
-        if !info.contains(mark) {
-            let mut length = marks.len() + info.len();
-            for line in lines {
-                length += line.len();
-                let line = line.trim();
-                if line.starts_with(marks) && line.chars().all(|c| c == mark) {
-                    break;
-                }
+        let mut length = marks.len() + lines.next().map_or(0, str::len);
+        for line in lines {
+            length += line.len();
+            let line = line.trim();
+            if line.starts_with(marks) && line.chars().all(|c| c == mark) {
+                break;
             }
-            return length;
         }
+        return length;
     }
     if mark == '`' && marks.len() <= 3 { span_length(text, marks) } else { marks.len() }
 }

@@ -241,3 +241,11 @@ fn long_runs_of_one_piece_hold_no_answer_and_no_call() {
         assert_eq!(calls, 0, "{piece}");
     }
 }
+
+/// What follows a tag counts as the start of a line, where a fence may open.
+#[test]
+fn a_long_line_of_tags_and_code_is_read_in_linear_time() {
+    let (piece, count) = ("<think></think>~~~a~", 200_000);
+    let (said, _) = repair::message(&piece.repeat(count), &[]).unwrap();
+    assert!(said == "~~~a~".repeat(count));
+}
