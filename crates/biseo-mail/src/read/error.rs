@@ -16,6 +16,11 @@ pub enum MailError {
          save the mail that you need as its own .eml file"
     )]
     TooNested,
+    /// A header field is so long and malformed that reading it would take minutes.
+    #[error(
+        "a header of the mail is too long and malformed to read; give the text of the mail instead"
+    )]
+    TangledHeader,
     /// The file is in one of Outlook's own formats.
     #[error(
         "this is an Outlook .msg or .pst file, or another Office file; export the mail as .eml or mbox"

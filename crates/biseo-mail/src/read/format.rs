@@ -1,7 +1,9 @@
 //! Tells from its first bytes what a file holds.
 
-use super::mbox;
+use super::{line_ends, mbox};
 
+/// How much of a file is read to tell its format.
+pub(super) const HEAD_BYTES: usize = 8 << 10;
 /// The starts of a compound file (.msg) and of a .pst or .ost file.
 const OUTLOOK_SIGNATURES: &[&[u8]] = &[b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", b"!BDN"];
 /// Fields that programs write and people do not.
@@ -18,7 +20,7 @@ pub(super) enum Format {
 
 impl Format {
     pub fn of(bytes: &[u8]) -> Format {
-        let bytes = without_bom(bytes);
+        let bytes = &*line_ends::normalized(without_bom(bytes));
         let (first_line, rest) =
             bytes.split_at(bytes.iter().position(|&b| b == b'\n').map_or(0, |at| at + 1));
         if OUTLOOK_SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {

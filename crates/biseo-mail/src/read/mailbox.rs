@@ -1,15 +1,12 @@
 //! Finds the mails of a folder or a file, and reads them one at a time.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use super::format::Format;
-use super::{MAX_MAIL_BYTES, Mail, MailError, mbox};
-
-/// How much of a file is read to tell its format.
-const HEAD_BYTES: usize = 8 << 10;
+use super::format::{Format, HEAD_BYTES};
+use super::{MAX_MAIL_BYTES, Mail, MailError, line_ends, mbox};
 
 type Item = (String, Result<Mail, MailError>);
 
@@ -122,7 +119,7 @@ impl Source {
             Content::OneMail => read_start(&path, MAX_MAIL_BYTES + 1)
                 .map_err(MailError::at(&path))
                 .and_then(|bytes| Mail::parse(&bytes)),
-            Content::Mbox { mails } => match File::open(&path) {
+            Content::Mbox { mails } => match File::open(&path).and_then(line_ends::normalizing) {
                 Ok(file) => return Box::new(read_mbox(file, path, name, mails)),
                 Err(cause) => Err(MailError::Io { path, cause }),
             },
@@ -131,8 +128,13 @@ impl Source {
     }
 }
 
-fn read_mbox(file: File, path: PathBuf, name: String, mails: usize) -> impl Iterator<Item = Item> {
-    let mut reader = mbox::Reader::new(BufReader::new(file));
+fn read_mbox(
+    file: impl BufRead,
+    path: PathBuf,
+    name: String,
+    mails: usize,
+) -> impl Iterator<Item = Item> {
+    let mut reader = mbox::Reader::new(file);
     (1..=mails).map_while(move |number| {
         let bytes = reader.next_mail().map_err(MailError::at(&path)).transpose()?;
         Some((format!("{name} #{number}"), bytes.and_then(|bytes| Mail::parse(&bytes))))
@@ -180,7 +182,7 @@ fn format_of(path: &Path) -> io::Result<Format> {
 }
 
 fn count_mbox(path: &Path) -> io::Result<Content> {
-    let mut reader = mbox::Reader::new(BufReader::new(File::open(path)?));
+    let mut reader = mbox::Reader::new(line_ends::normalizing(File::open(path)?)?);
     let mut mails = 0;
     while reader.next_mail()?.is_some() {
         mails += 1;

@@ -1,51 +1,33 @@
 //! Reads a MIME message through mail-parser.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Addr, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
-use regex::bytes::Regex;
 use sha2::{Digest, Sha256};
 
-use super::{Mail, MailError, flowed, html, with_lf};
+use super::disguise::{self, CP949_NAMES, MARK};
+use super::{Mail, MailError, flowed, html, limits, line_ends, with_lf};
 use crate::clean::ATTACHED_MAIL;
 
 const MAX_ATTACHED_DEPTH: usize = 8;
-/// mail-parser may search the rest of the mail once for each multipart section.
-const MAX_MULTIPARTS: usize = 200;
 /// Plain text of this many characters is never a stub.
 const MAX_STUB_CHARS: usize = 300;
 const STUB_WORDS: &[&str] = &["html", "browser", "plain text", "브라우저"];
-/// Names of the Korean Windows charset that mail-parser does not know.
-const CP949_NAMES: &[&str] = &["cp949", "ms949", "x-windows-949", "uhc"];
-/// Hides a content type from mail-parser, which nests attached mails without a limit and then
-/// overflows the stack. They are read here instead.
-const DISGUISE: &str = "xbiseo";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?im-u){source}")).expect("a valid pattern")
-}
-
-static MULTIPART: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"content-type\s*:[^;:]*?\bmultipart"));
-static NESTING_TYPE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(content-type\s*:[^;:]*?)\b(message\s*/|digest\b)"));
-static CP949_WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"=\?({})\?", CP949_NAMES.join("|"))));
 
 pub(super) fn read(bytes: &[u8]) -> Result<Mail, MailError> {
     read_nested(bytes.trim_ascii_start(), 0)
 }
 
 fn read_nested(bytes: &[u8], depth: usize) -> Result<Mail, MailError> {
-    if depth > MAX_ATTACHED_DEPTH || MULTIPART.find_iter(bytes).nth(MAX_MULTIPARTS).is_some() {
+    if depth > MAX_ATTACHED_DEPTH {
         return Err(MailError::TooNested);
     }
-    let bytes = NESTING_TYPE.replace_all(bytes, format!("${{1}}{DISGUISE}${{2}}").as_bytes());
-    let bytes = CP949_WORD.replace_all(&bytes, b"=?euc-kr?");
+    let bytes = line_ends::normalized(bytes);
+    limits::check(&bytes)?;
+    let bytes = disguise::apply(&bytes);
     let message = MessageParser::new()
         .parse(&*bytes)
         .filter(|it| !it.parts.is_empty())
@@ -57,7 +39,7 @@ fn read_nested(bytes: &[u8], depth: usize) -> Result<Mail, MailError> {
     let mut mail = Mail {
         message_id: header.message_id().map(str::to_owned),
         from: header.from().and_then(|from| from.first()).map(mailbox_text).unwrap_or_default(),
-        subject: header.subject().unwrap_or_default().trim().to_owned(),
+        subject: disguise::undo(header.subject().unwrap_or_default().trim()),
         date: header.date().filter(|date| date.is_valid()).map(|date| date.to_rfc3339()),
         body: body(&message)?,
         ..Mail::default()
@@ -68,7 +50,7 @@ fn read_nested(bytes: &[u8], depth: usize) -> Result<Mail, MailError> {
         unshown.update(recipient.address().unwrap_or_default().to_lowercase() + "\n");
     }
     for part in message.attachments() {
-        mail.attachments.extend(part.attachment_name().map(str::to_owned));
+        mail.attachments.extend(part.attachment_name().map(disguise::undo));
         match is_mail(part).then(|| read_nested(part.contents().trim_ascii_start(), depth + 1)) {
             Some(Ok(attached)) => {
                 unshown.update(attached.unshown);
@@ -90,7 +72,7 @@ fn read_nested(bytes: &[u8], depth: usize) -> Result<Mail, MailError> {
 fn is_mail(part: &MessagePart) -> bool {
     ["rfc822", "global"]
         .iter()
-        .any(|subtype| part.is_content_type(&format!("{DISGUISE}message"), subtype))
+        .any(|subtype| part.is_content_type("message", &format!("{MARK}{subtype}")))
 }
 
 fn append_attached(mail: &mut Mail, attached: Mail) {
@@ -120,7 +102,7 @@ fn charset<'a>(part: &'a MessagePart) -> Option<&'a str> {
 }
 
 fn is_cp949(charset: &str) -> bool {
-    CP949_NAMES.iter().any(|name| name.eq_ignore_ascii_case(charset))
+    CP949_NAMES.split('|').any(|name| name.eq_ignore_ascii_case(charset))
 }
 
 fn decode(bytes: &[u8], charset: &str) -> Option<String> {
@@ -160,7 +142,7 @@ fn joined_text(message: &Message, ids: &[u32]) -> Result<String, MailError> {
     let mut texts = Vec::new();
     for part in parts {
         let (PartType::Text(text) | PartType::Html(text)) = &part.body else { continue };
-        let text = with_lf(&decoded(message, part, text)?).replace(DISGUISE, "");
+        let text = disguise::undo(&with_lf(&decoded(message, part, text)?));
         let parameter =
             |name| part.content_type().and_then(|it| it.attribute(name)).unwrap_or_default();
         let text = if part.is_content_type("text", "html") {

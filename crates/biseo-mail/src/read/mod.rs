@@ -1,9 +1,12 @@
 //! Reading: from bytes and files to [`Mail`].
 
+mod disguise;
 mod error;
 mod flowed;
 mod format;
 mod html;
+mod limits;
+mod line_ends;
 mod mailbox;
 mod mbox;
 mod mime;
@@ -47,7 +50,8 @@ impl Mail {
             Format::Outlook => Err(MailError::OutlookFile),
             Format::Eml => mime::read(bytes),
             Format::Mbox => {
-                let mut mbox = mbox::Reader::new(bytes);
+                let bytes = line_ends::normalized(bytes);
+                let mut mbox = mbox::Reader::new(&*bytes);
                 let Ok(Some(mail)) = mbox.next_mail() else { return Err(MailError::Empty) };
                 match mbox.next_mail() {
                     Ok(None) => mime::read(&mail),

@@ -53,17 +53,19 @@ fn an_mbox_is_unescaped_and_split_only_at_separators() {
     let mbox = format!(
         "{SEPARATOR}{EML}>From May on.\n>>From June on.\n\nFrom here on.\n\n{SEPARATOR}{EML}"
     );
-    fs::write(&path, mbox.replace('\n', "\r\n")).unwrap();
-    let mails: Vec<_> = Mailbox::open(&path)
-        .unwrap()
-        .into_iter()
-        .map(|(at, mail)| (at, mail.unwrap().body))
-        .collect();
-    let first = "Ten.\nFrom May on.\n>From June on.\n\nFrom here on.";
-    assert_eq!(
-        mails,
-        [("inbox.mbox #1".into(), first.into()), ("inbox.mbox #2".into(), "Ten.".into())]
-    );
+    for line_end in ["\r\n", "\r"] {
+        fs::write(&path, mbox.replace('\n', line_end)).unwrap();
+        let mails: Vec<_> = Mailbox::open(&path)
+            .unwrap()
+            .into_iter()
+            .map(|(at, mail)| (at, mail.unwrap().body))
+            .collect();
+        let first = "Ten.\nFrom May on.\n>From June on.\n\nFrom here on.";
+        assert_eq!(
+            mails,
+            [("inbox.mbox #1".into(), first.into()), ("inbox.mbox #2".into(), "Ten.".into())]
+        );
+    }
 }
 
 #[test]

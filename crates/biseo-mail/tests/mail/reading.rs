@@ -157,3 +157,69 @@ fn the_fingerprint_follows_the_mail_and_not_the_export() {
     };
     assert_ne!(with_file("1").fingerprint(), with_file("2").fingerprint());
 }
+
+#[test]
+fn cr_line_ends_change_nothing() {
+    let parts = "Content-Type: multipart/mixed; boundary=b\n\n--b\n\
+        Content-Transfer-Encoding: quoted-printable\n\nTen pal=\nlets.\n--b\n\
+        Content-Type: application/pdf; name=a.pdf\n\n1\n2\n--b--\n";
+    let eml = format!("{HEAD}{parts}");
+    for file in [format!("From - Tue Mar  3 09:14:00 2026\n{eml}"), eml] {
+        for last_end in ["", "\n"] {
+            let with_cr = file.replace('\n', "\r") + last_end;
+            assert_eq!(Mail::parse(with_cr.as_bytes()).unwrap(), parse(parts), "{with_cr:?}");
+        }
+    }
+    let attached = |end| {
+        let encoded = BASE64_STANDARD.encode(format!("{HEAD}\nTen.\n").replace('\n', end));
+        let header = "Content-Type: message/rfc822\nContent-Transfer-Encoding: base64";
+        multipart("mixed", "\nLook.", &format!("{header}\n\n{encoded}"))
+    };
+    assert_eq!(attached("\r"), attached("\n"));
+}
+
+#[test]
+fn a_stray_cr_is_no_line_end_of_the_file() {
+    let eml = format!("X-Note: a\rb\n{HEAD}\nTen.\n").replace('\n', "\r\n");
+    assert_eq!(Mail::parse(eml.as_bytes()).unwrap(), parse("\nTen.\n"));
+}
+
+#[test]
+fn nesting_is_bounded_however_its_type_is_spelled() {
+    for level in [
+        "Content -Type: message/rfc822\n\n",
+        "Content-Type: (a;b:) message/rfc822\n\n",
+        "Content-Type: message(a)/global\n\n",
+        "Content-Type: \"message\"/\"rfc822\"\n\n",
+        "Content-Type: message/a(b)rfc822\n\n",
+        "Content-Type: (;) multipart/digest; boundary=b\n\n--b\n\n",
+    ] {
+        let eml = format!("{HEAD}{}\ndeep", level.repeat(5_000));
+        assert!(matches!(Mail::parse(eml.as_bytes()), Err(MailError::TooNested)), "{level}");
+    }
+}
+
+#[test]
+fn headers_that_take_quadratic_time_are_refused() {
+    let dashes = "-".repeat(100_000);
+    for header in [
+        format!("Comments: {}\n", "=?aa?q?x ".repeat(2_000)),
+        format!("Content-Type: text/plain{}\n", ";a*1=b".repeat(2_000)),
+        format!("Content-Disposition: inline{}\n", ";a*1=b".repeat(2_000)),
+        format!("Content-Type: multipart/mixed; boundary={dashes}b\n\n{dashes}{dashes}"),
+    ] {
+        let eml = format!("{HEAD}{header}\nTen.");
+        assert!(matches!(Mail::parse(eml.as_bytes()), Err(MailError::TangledHeader)));
+    }
+    let recipients = "=?utf-8?Q?Ada?= <ada@example.com>,\n ".repeat(2_000);
+    assert_eq!(parse(&format!("Cc: {recipients}bo@example.com\n\nTen.")).body, "Ten.");
+}
+
+#[test]
+fn text_that_quotes_a_header_stays_as_written() {
+    let quoted = "Content-Type: message/rfc822";
+    let body = format!("{quoted}\nSubject: =?CP949?B?sN/A+w==?=");
+    let eml = format!("From: ada@example.com\nSubject: {quoted}\n\n{body}");
+    let mail = Mail::parse(eml.as_bytes()).unwrap();
+    assert_eq!((&*mail.subject, mail.body), (quoted, body));
+}
