@@ -311,7 +311,7 @@ def test_nul_large_integers_and_long_texts_survive(here, there, model):
     assert there.request("GET", file).content == bytes(range(256))
 
 
-def test_commands_that_have_ended_leave_no_holds_behind(here, database):
+def test_the_holds_of_a_dead_process_are_cleared_away(here, database):
     database.sql("INSERT INTO holds VALUES ('schedule', 'minsu', 'gone', 7, 1)")
     here.send("s1", "안녕")
     eventually(lambda: database.sql("SELECT count(*) FROM holds") == "0")
@@ -373,6 +373,7 @@ def test_mistakes_are_explained_without_the_password(biseo, database):
         (["copy", "data", url], 2, "unexpected argument"),
         (["backup", url, "--data", url], 2, "biseo copy"),
         (["restore", url], 2, "biseo copy"),
+        (["users", "export", "minsu", url, "--data", url], 1, "cannot export"),
         (["serve", url], 2, "agent"),
     ]:
         error = biseo(*args, status=status)["error"]

@@ -43,7 +43,8 @@ fn main() -> ExitCode {
 /// An error may quote a database's URL that was put in the wrong place.
 fn without_passwords(message: &str) -> String {
     let hide = |word: &str| {
-        let (scheme, rest) = word.split_once("://").filter(|it| it.0.contains("postgres"))?;
+        // Taken for a path, it has lost a slash.
+        let (scheme, rest) = word.split_once(":/").filter(|it| it.0.contains("postgres"))?;
         let may_have_one = rest.contains('@') || rest.contains("password=");
         let end = word.trim_end_matches(|c: char| c.is_whitespace() || "'\";:,".contains(c)).len();
         may_have_one.then(|| format!("{scheme}://…{}", &word[end..]))

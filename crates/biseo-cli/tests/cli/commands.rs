@@ -152,7 +152,7 @@ fn wrong_usage_ends_with_2_and_a_failure_with_1() {
         (&["run", "schedule", "hi", "--model", "gpt"], 2),
         (&["when", "내일", "--now", "2026-07-08"], 2),
         (&["when", "내일", "--tz", "Seoul"], 2),
-        (&["approvals", "--data", "postgres://localhost/db"], 2),
+        (&["approvals", "--data", "mysql://localhost/db"], 1),
         (&["approve", "nothing"], 1),
         (&["trace", "schedule", "--session", "nothing"], 1),
         (&["records", "import", "schedule", "schedules", "missing.csv"], 1),
