@@ -30,17 +30,21 @@ pub fn of<'a>(
     text: &str,
     waiting: &'a [StoredApproval],
     events: &'a [Event],
-    tools: &[ToolSpec],
+    tools: impl FnOnce() -> Vec<ToolSpec>,
 ) -> Meaning<'a> {
-    match (plain_answer::decision(text), waiting) {
-        (Some(approve), [only]) => return Meaning::Decision(only, approve),
-        (Some(_), [_, _, ..]) => return Meaning::Undecidable,
-        _ => {}
+    if let [first, others @ ..] = waiting
+        && let Some(approve) = plain_answer::decision(text)
+    {
+        return if others.is_empty() {
+            Meaning::Decision(first, approve)
+        } else {
+            Meaning::Undecidable
+        };
     }
     let Some((start, asked)) = open_questions(events) else { return Meaning::Request };
     let is_code_question =
         asked.iter().all(|call| matches!(&call.outcome, Outcome::Asked(it) if !it.is_open()));
-    match answered(asked, text, &start.request, tools) {
+    match answered(asked, text, &start.request, &tools()) {
         Some(calls) => Meaning::Answer(&start.request, calls),
         None if is_code_question && plain_answer::decision(text) == Some(false) => {
             Meaning::Withdrawal(&start.request)

@@ -26,7 +26,7 @@ pub(crate) async fn run(app: App, reloader: Reloader) {
 async fn prune(app: &App) -> Result<(), biseo::Error> {
     let Some(days) = app.settings.session_days else { return Ok(()) };
     let before = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days.get()));
-    let sessions = biseo::host::store(&app.runtime).prune(before).await?;
+    let sessions = biseo::host::prune(&app.runtime, before).await?;
     if sessions > 0 {
         tracing::info!(sessions, "deleted old sessions");
     }

@@ -65,7 +65,7 @@ fn claims<'a>(key: &'a SessionKey, commit: &'a Commit) -> Vec<Claim<'a>> {
     let queries = commit.reads.records.iter().map(|read| &read.query);
     let read = queries.map(|query| Claim::collection(&query.agent, &query.collection));
     let read = read.chain(commit.reads.state.keys().filter_map(of_state));
-    let mut claims = Vec::from_iter(read.map(Claim::to_read));
+    let mut claims = Vec::from_iter(read.map(Claim::for_reading));
 
     claims.extend(event::calls(&commit.events).flat_map(|it| it.state.keys()).filter_map(of_state));
     if let Some(receipt) = &commit.receipt {

@@ -106,7 +106,7 @@ impl<'a> Claim<'a> {
         Self { name: ["account", folded_name, ""], changes: true }
     }
 
-    pub fn to_read(self) -> Self {
+    pub fn for_reading(self) -> Self {
         Self { changes: false, ..self }
     }
 }

@@ -180,6 +180,11 @@ pub async fn unfinished(runtime: &Runtime) -> Result<Vec<SessionKey>, Error> {
     Ok(sessions)
 }
 
+/// Deletes old sessions as [`Store::prune`](crate::Store::prune) does, unless the runtime only reads.
+pub async fn prune(runtime: &Runtime, before: jiff::Timestamp) -> Result<u64, Error> {
+    if runtime.settings().read_only { Ok(0) } else { store(runtime).prune(before).await }
+}
+
 /// Ends a session's unfinished turn if its holder is gone: by carrying it on if `go_on`, and
 /// otherwise as interrupted. `None` if there was nothing to do.
 pub async fn resume(

@@ -61,14 +61,15 @@ pub fn claims_change(reply: &str) -> bool {
 /// A deed of this request backs any claim of its kind. An earlier deed backs a claim only when the
 /// talk is about that deed, so that it cannot excuse a new request that was never carried out.
 pub fn is_unbacked(reply: &str, user_message: &str, deeds: &[Deed]) -> bool {
+    let sentences = text::sentences(reply);
+    let claims = Vec::from_iter(sentences.iter().flat_map(claims));
+    if claims.is_empty() {
+        return false;
+    }
     let message = earlier::Message::read(user_message);
     let deeds: Vec<_> = deeds.iter().map(earlier::KnownDeed::new).collect();
-    text::sentences(reply).iter().any(|sentence| {
-        claims(sentence)
-            .iter()
-            .filter(|claim| message.leaves_open(claim.act))
-            .any(|claim| !earlier::is_backed(claim, &message, &deeds))
-    })
+    let mut open = claims.iter().filter(|claim| message.leaves_open(claim.act));
+    open.any(|claim| !earlier::is_backed(claim, &message, &deeds))
 }
 
 fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {

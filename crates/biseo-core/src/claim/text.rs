@@ -41,7 +41,8 @@ impl Sentence {
 
 /// Word lists are strings with spaces between the words.
 pub(super) fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    // Most words are in no list, which a search shows far sooner than splitting.
+    list.contains(word) && list.split(' ').any(|entry| entry == word)
 }
 
 pub(super) fn ends_with_any(word: &str, list: &str) -> bool {

@@ -78,7 +78,7 @@ impl Driver {
         // A question is about a tool of the agent that spoke last, so those come first.
         let last = self.speaker().ok().filter(|agent| agent.name != self.agent.name);
         let family = last.into_iter().chain(self.agent.family().into_iter().cloned());
-        let tools: Vec<_> = family.flat_map(|agent| agent.specs(false)).collect();
+        let tools = || family.flat_map(|agent| agent.specs(false)).collect();
         if let Some(Pick { asked, handover }) = self.pick(&text) {
             let (id, asked_at) = (asked.request.id, asked.request.asked_at.clone());
             let request = Request { id, asked_at, ..answering(&asked.request) };
@@ -86,7 +86,7 @@ impl Driver {
             handover.into_iter().for_each(|it| self.log.push(EventKind::Modelled(it)));
             return self.drive().await;
         }
-        let (request, by_code) = match meaning::of(&text, &waiting, &self.log.events, &tools) {
+        let (request, by_code) = match meaning::of(&text, &waiting, &self.log.events, tools) {
             Meaning::Decision(only, true) if self.unseen.contains(&only.id) => {
                 let shown = Called::new(
                     &only.call.tool,

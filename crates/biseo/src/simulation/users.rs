@@ -174,7 +174,7 @@ impl<'a> Script<'a> {
         let earlier = dice.pick_any(self.sent.iter().filter(|it| it.is_keyed).cloned());
         match (dice.roll(0..32), receipt, approval, earlier) {
             (0..4, Some((receipt, own)), ..) => {
-                self.add(if dice.chance(75) { &*own.user } else { name }, Deed::Undo { receipt });
+                self.add(if dice.chance(75) { &own.user } else { name }, Deed::Undo { receipt });
             }
             (4..7, _, Some((approval, _)), _) => {
                 self.add(name, Deed::Decide { approval, approve: true });
