@@ -122,7 +122,8 @@ impl Ticket {
         F: Future<Output = Result<Turn, Error>> + Send + 'static,
     {
         let (sender, start) = watch::channel(None);
-        let turn = turn(Box::new(move |seq| sender.send_modify(|start| *start = Some(seq))));
+        let on_start = Box::new(move |seq| sender.send_modify(|start| *start = Some(seq)));
+        let turn = Box::pin(turn(on_start));
         let (metrics, started) = (app.metrics.clone(), Instant::now());
         let task = async move {
             let outcome = turn.await;

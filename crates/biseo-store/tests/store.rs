@@ -136,7 +136,11 @@ async fn one_holder_at_a_time_also_across_connections() {
     second.hold(&key("another"), PATIENCE).await.unwrap();
     drop(hold);
     second.hold(&key("s"), PATIENCE).await.unwrap();
-    assert_eq!(std::fs::read_dir(folder.path().join("locks")).map_or(0, Iterator::count), 0);
+    let files = std::fs::read_dir(folder.path().join("locks")).into_iter().flatten().flatten();
+    assert_eq!(
+        files.filter(|it| !it.file_name().to_string_lossy().starts_with("process-")).count(),
+        0
+    );
 }
 
 #[test]

@@ -231,7 +231,9 @@ impl Session {
     }
 
     async fn take_turn(&self, input: Input, delivery: Delivery) -> Result<Turn, Error> {
-        Driver::take_turn(&self.runtime, self.key.clone(), &self.user, input, delivery).await
+        // Boxed, since each future that wraps this large one would have room for it twice.
+        Box::pin(Driver::take_turn(&self.runtime, self.key.clone(), &self.user, input, delivery))
+            .await
     }
 }
 

@@ -14,7 +14,7 @@ use biseo_core::store::{self, SessionKey};
 use rusqlite::Connection;
 
 pub(crate) use self::connection::transact;
-use self::lock::LockFile;
+use self::lock::Locks;
 use self::worker::Worker;
 use crate::backend::{Backend, Job, Lane, Lease};
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ use crate::sql::Db;
 
 pub(crate) struct Sqlite {
     file: PathBuf,
-    locks: PathBuf,
+    locks: Locks,
     /// For quick reads, which run on their caller's thread: in WAL mode no writer holds them up,
     /// and waking another thread would cost more than they do.
     idle: Mutex<Vec<Connection>>,
@@ -45,6 +45,7 @@ impl Sqlite {
         let reading = || Worker::start(open::reader(&file)?, false);
         let (reader, searcher, follower) = (reading()?, reading()?, reading()?);
         make_private_folder(&locks)?;
+        let locks = Locks::new(locks);
         Ok(Self { file, locks, idle: Mutex::default(), reader, searcher, follower, writer })
     }
 
@@ -86,9 +87,9 @@ impl Backend for Sqlite {
 
     async fn try_hold(&self, session: &SessionKey) -> store::Result<Option<Box<dyn Lease>>> {
         let name = biseo_core::id::derive(&[&session.agent, &session.user, &session.id]);
-        let path = self.locks.join(name);
-        let cannot = |error| Error::failed(format!("cannot lock {}: {error}", path.display()));
-        Ok(LockFile::try_take(&path).map_err(cannot)?.map(|it| Box::new(it) as _))
+        let folder = self.locks.folder.display();
+        let cannot = |error| Error::failed(format!("cannot lock a session in {folder}: {error}"));
+        Ok(self.locks.try_take(&name).map_err(cannot)?.map(|it| Box::new(it) as _))
     }
 
     fn scrub(&self) -> Result<()> {
