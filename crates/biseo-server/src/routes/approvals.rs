@@ -29,6 +29,8 @@ pub(super) fn routes() -> ApiRouter<App> {
 
 /// The user's yes or no.
 #[derive(Deserialize, JsonSchema)]
+// Or a yes that tried to amend the change would commit it unamended.
+#[serde(deny_unknown_fields)]
 struct Decision {
     approve: bool,
     /// Why not, for the agent to read. It is ignored with a yes.

@@ -125,6 +125,7 @@ async fn an_import_waits_for_a_yes_is_searchable_and_exports_again() {
         (&json!("waiting"), json!([]))
     );
     let approval = format!("/v1/approvals/{}", turn.body["approvals"][0]["id"].as_str().unwrap());
+    me.post(&approval, json!({"approve": true, "args": {}})).await.is(422, "invalid_input");
     me.post(&approval, json!({"approve": true})).await.ok();
 
     for (words, found) in [
