@@ -1,7 +1,8 @@
 """Biseo alone, on PostgreSQL: turns a second, and what each costs the database.
 
 Statements are counted if the database has pg_stat_statements in `shared_preload_libraries`, and its
-CPU time is if it runs on this machine. Nothing else should use it meanwhile.
+CPU time is if it runs on this machine. Nothing else should use it meanwhile. BEGIN and COMMIT are
+left out, since PostgreSQL 15 counts a prepared one only once.
 """
 
 import json
@@ -21,14 +22,14 @@ from . import throughput
 ROWS = [
     *throughput.ROWS,
     Row("CPU ms a turn of the database", "database_cpu_ms"),
-    Row("Statements a turn, with BEGIN and COMMIT", "statements"),
+    Row("Statements a turn, less BEGIN and COMMIT", "statements"),
     Row("synchronous_commit, fsync", "durability"),
 ]
 CALLS = """
 SELECT coalesce(json_object_agg(query, calls), '{}') FROM (
     SELECT query, sum(calls) AS calls FROM pg_stat_statements
     WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
-        AND toplevel AND query NOT LIKE '%pg_stat_%'
+        AND toplevel AND query !~ 'pg_stat_|^BEGIN|^COMMIT'
     GROUP BY query
 ) AS counted
 """
