@@ -61,7 +61,7 @@ def by_depth(title: str, results: Results, figure: str) -> str:
 
 def lines(title: str, across: str, series: Series, log: bool) -> str:
     """With `log`, both axes are logarithmic."""
-    left, right, top, bottom = 80, WIDTH - 235, 44, 300
+    left, right, top, bottom = 92, WIDTH - 235, 44, 300
     xs = sorted({x for points in series.values() for x, _ in points})
     ys = [y for points in series.values() for _, y in points]
     x_ticks = xs if log else even_ticks(xs[-1])
