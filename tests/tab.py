@@ -44,7 +44,9 @@ class Tab:
             answer = self.context.request.post("/auth/sign-in", data=credentials)
             assert answer.ok, answer.text()
 
-        self.composer = self.page.locator(".composer textarea")
+        # Playwright would find, and type into, what an open dialog has made inert.
+        self._in_reach = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        self.composer = self._in_reach.locator(".composer textarea")
         self.messages = self.page.locator(".bubble")
         self.replies = self.page.locator(".reply")
         self.approvals = self.page.locator(".card.approval")
@@ -74,13 +76,13 @@ class Tab:
         expect(self.title).to_be_visible()
 
     def button(self, name: str, within: Locator | None = None) -> Locator:
-        return (within or self.page).get_by_role("button", name=name, exact=True)
+        return (within or self._in_reach).get_by_role("button", name=name, exact=True)
 
     def link(self, name: str) -> Locator:
         return self.page.get_by_role("link", name=name)
 
     def field(self, label: str) -> Locator:
-        return self.page.get_by_label(label, exact=True).and_(
+        return self._in_reach.get_by_label(label, exact=True).and_(
             self.page.locator(".input")
         )
 
