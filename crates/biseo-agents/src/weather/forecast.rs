@@ -164,7 +164,9 @@ fn sky(code: u8) -> Option<(&'static str, &'static str)> {
         82 => ("강한 소나기", "violent showers"),
         85 | 86 => ("소낙눈", "snow showers"),
         95 => ("뇌우", "thunderstorms"),
-        96 | 99 => ("우박을 동반한 뇌우", "thunderstorms with hail"),
+        // Where a model forecasts no hail, the service gives 96 to any strong storm.
+        96 | 97 => ("강한 뇌우", "strong thunderstorms"),
+        99 => ("우박을 동반한 뇌우", "thunderstorms with hail"),
         _ => return None,
     })
 }

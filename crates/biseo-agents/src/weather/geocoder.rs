@@ -19,18 +19,16 @@ struct Answer {
     results: Vec<Hit>,
 }
 
-#[derive(Deserialize)]
+/// An empty field is left out, and so is a zero, even a longitude's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Hit {
     name: String,
     latitude: f64,
     longitude: f64,
-    #[serde(default)]
     population: u64,
-    #[serde(default)]
     admin1: String,
-    #[serde(default)]
     country: String,
-    #[serde(default)]
     country_code: String,
 }
 
@@ -42,11 +40,7 @@ pub(super) async fn search(
 ) -> Result<Vec<Place>, Outage> {
     let mut fallback = Vec::new();
     for (name, within) in queries(spellings) {
-        // Translated names are searched only in the language that is asked for.
-        let language = Language::of(&name).map_or("en", |it| it.pick("ko", "en"));
-        let query = [("name", &*name), ("language", language), ("count", "30")];
-        let Answer { results: mut hits } = service.get(cx, Api::Geocoding, &query).await?;
-        hits.retain(|hit| hit.is_within(within));
+        let mut hits = hits_within(cx, service, &name, within).await?;
         // The search is loose, but a place of exactly that name comes before a larger one.
         if hits.iter().any(|hit| key(&hit.name) == key(&name)) {
             hits.retain(|hit| key(&hit.name) == key(&name));
@@ -62,12 +56,38 @@ pub(super) async fn search(
     Ok(fallback)
 }
 
+/// The geocoder knows a region's abbreviations ("TX") but not the start of its name ("경기").
+async fn hits_within(
+    cx: &Read,
+    service: &Service,
+    name: &str,
+    region: &str,
+) -> Result<Vec<Hit>, Outage> {
+    // Translated names are searched only in the language that is asked for.
+    let language = Language::of(name).map_or("en", |it| it.pick("ko", "en"));
+    let ask = |text: String| async move {
+        let query = [("name", &*text), ("language", language), ("count", "30")];
+        service.get(cx, Api::Geocoding, &query).await.map(|it: Answer| it.results)
+    };
+    if !region.is_empty() {
+        let hits = ask(format!("{name}, {region}")).await?;
+        if !hits.is_empty() {
+            return Ok(hits);
+        }
+    }
+    let mut hits = ask(name.to_owned()).await?;
+    hits.retain(|hit| hit.is_within(region));
+    Ok(hits)
+}
+
 /// Each name to search for, with the province or country that it must lie in.
 fn queries<'a>(spellings: &[&'a str]) -> Vec<(String, &'a str)> {
     let mut queries = Vec::new();
     for spelling in spellings {
-        let (name, within) = spelling.split_once(',').unwrap_or((spelling, ""));
-        queries.push((name.trim().to_owned(), within));
+        // Of "Paris, Texas, USA", the first region is the narrowest.
+        let mut parts = spelling.split(',').map(str::trim);
+        let [name, within] = [parts.next(), parts.next()].map(Option::unwrap_or_default);
+        queries.push((name.to_owned(), within));
     }
     let Some(bare) = spellings.last().filter(|it| !it.contains(',')) else { return queries };
     match (Language::of(bare) == Some(Language::Korean), bare.split_once(' ')) {

@@ -86,9 +86,9 @@ pub(super) fn tidy(name: &str) -> String {
     words.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned()
 }
 
-/// The form in which names are compared: "Jeju-si" is "jejusi".
+/// The form in which names are compared: "Jeju-si" is "jejusi". Like the geocoder, it ignores accents.
 pub(super) fn key(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.nfd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).nfc().collect()
 }
 
 /// The name, then the name with one and with two particles taken off.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use biseo::{Language, Read, StubError, worded};
-use reqwest::{Client, Url, redirect};
+use reqwest::{Client, Response, Url, redirect};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -39,6 +39,7 @@ pub(super) enum Api {
 pub(super) enum Outage {
     Misconfigured,
     Unreachable,
+    Denied,
     Status(u16),
     Unreadable,
 }
@@ -102,18 +103,14 @@ impl Service {
             .extend_pairs(self.key.iter().map(|key| ("apikey", key)));
         let client = self.endpoint(api).client.get_or_init(|| client_for(&url));
         let request = client.as_ref().ok_or(Outage::Unreachable)?.get(url);
-        let mut response = request.send().await.or(Err(Outage::Unreachable))?;
-        if !response.status().is_success() {
-            return Err(Outage::Status(response.status().as_u16()));
+        let response = request.send().await.or(Err(Outage::Unreachable))?;
+        match response.status().as_u16() {
+            200..300 => read_json(response).await,
+            401 | 403 => Err(Outage::Denied),
+            // A wrong key has the status of any other bad parameter.
+            400 if read_json(response).await.is_ok_and(|it| blames_key(&it)) => Err(Outage::Denied),
+            status => Err(Outage::Status(status)),
         }
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.or(Err(Outage::Unreachable))? {
-            body.extend_from_slice(&chunk);
-            if body.len() > MAX_REPLY_BYTES {
-                return Err(Outage::Unreadable);
-            }
-        }
-        serde_json::from_slice(&body).or(Err(Outage::Unreadable))
     }
 
     fn endpoint(&self, api: Api) -> &Endpoint {
@@ -136,6 +133,21 @@ impl Service {
         url.set_path(&format!("{path}{route}"));
         matches!(url.scheme(), "http" | "https").then_some(url)
     }
+}
+
+async fn read_json(mut response: Response) -> Result<Value, Outage> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.or(Err(Outage::Unreachable))? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_REPLY_BYTES {
+            return Err(Outage::Unreadable);
+        }
+    }
+    serde_json::from_slice(&body).or(Err(Outage::Unreadable))
+}
+
+fn blames_key(error: &Value) -> bool {
+    error["reason"].as_str().is_some_and(|reason| reason.contains("API key"))
 }
 
 fn client_for(url: &Url) -> Option<Client> {
@@ -179,10 +191,10 @@ impl Outage {
                 "날씨 서비스의 요청 한도를 넘었어요.",
                 "The weather service's request limit has been reached."
             ),
-            Self::Status(status @ (401 | 403)) => worded!(
+            Self::Denied => worded!(
                 language,
-                "날씨 서비스가 접근을 거부했어요(HTTP {status}). BISEO_WEATHER_API_KEY를 확인해 주세요.",
-                "The weather service denied access (HTTP {status}); check BISEO_WEATHER_API_KEY."
+                "날씨 서비스가 접근을 거부했어요. BISEO_WEATHER_API_KEY를 확인해 주세요.",
+                "The weather service denied access; check BISEO_WEATHER_API_KEY."
             ),
             Self::Status(status) => worded!(
                 language,

@@ -156,6 +156,42 @@ async fn other_places_come_from_the_geocoder() {
 }
 
 #[tokio::test]
+async fn the_geocoder_resolves_a_region() {
+    let desk = Desk::new().await;
+    let michigan = hit("Jackson", "Michigan", 42.0, 30_000);
+    desk.meteo.knows("Jackson", json!([hit("Jackson", "Mississippi", 32.0, 170_000), michigan]));
+    desk.meteo.knows("Jackson, MI", json!([michigan]));
+    for city in ["Jackson, MI", "Jackson MI", "Jackson, Mich", "Jackson, Michigan, USA"] {
+        assert!(desk.today(city).await.reply.starts_with("Jackson (Michigan, US)"), "{city}");
+    }
+}
+
+#[tokio::test]
+async fn accents_and_omitted_zeros_lose_no_place() {
+    let desk = Desk::new().await;
+    desk.meteo.knows(
+        "Bogota",
+        json!([hit("Bogotá", "D.C.", 4.0, 7_000_000), hit("Bogota", "New Jersey", 40.0, 8_000)]),
+    );
+    desk.today("Bogota").await;
+    assert_eq!(desk.asked()[0], "4");
+
+    desk.meteo.knows("Meridian", json!([{"name": "Meridian", "latitude": 51.0}]));
+    desk.today("Meridian").await;
+    assert_eq!(desk.meteo.heard().pop().unwrap()["longitude"], "0");
+}
+
+#[tokio::test]
+async fn a_strong_storm_is_not_called_hail() {
+    let desk = Desk::new().await;
+    for code in [96, 97] {
+        let daily = json!({"time": ["2026-07-08"], "weather_code": [code]});
+        desk.meteo.answers(200, json!({"daily": daily}).to_string());
+        assert!(desk.today("서울").await.reply.contains(": 강한 뇌우\n"), "{code}");
+    }
+}
+
+#[tokio::test]
 async fn days_beyond_the_forecast_are_refused_or_named() {
     let desk = Desk::new().await;
     let week = desk.call("날씨", "get_forecast", json!({"city": "서울", "when": "이번 주"})).await;
@@ -191,6 +227,9 @@ async fn an_outage_is_said_and_no_model_gets_to_fill_the_gap() {
     for (status, body, cause) in [
         (0, "", "연결할 수 없어요"),
         (429, r#"{"error": true, "reason": "limit"}"#, "한도"),
+        (400, r#"{"error": true, "reason": "The supplied API key is invalid."}"#, "_API_KEY"),
+        (400, r#"{"error": true, "reason": "out of range"}"#, "HTTP 400"),
+        (401, "", "_API_KEY"),
         (503, KEY, "HTTP 503"),
         (302, "", "HTTP 302"),
         (200, "<html>", "자료가 없어요"),
