@@ -27,7 +27,8 @@
 //! - Time and memory are linear in the size of a file; the caller limits that size. Components
 //!   nest at most 8 deep. Text is UTF-8, UTF-16 with a BOM, or CP949.
 //! - A series has one rule, in the Gregorian calendar, and at most one occurrence a day, always at
-//!   the same time. Seconds are dropped.
+//!   the same times on the clock, even across a change of the clocks. Seconds are dropped.
+//! - A single entry that starts or ends in the second pass of a repeated hour is kept in UTC.
 //! - [`Rule::days`] ends with the year 9999, or after a century's worth of periods in a row (100
 //!   years, 1,200 months, ...) without an occurrence.
 //! - A zone with a known name follows the IANA database, whatever the file's `VTIMEZONE` says. Any

@@ -91,13 +91,16 @@ impl Duration {
     }
 
     pub fn after(self, start: DateTime, zone: &TimeZone) -> Option<DateTime> {
-        let at = add_days(start.date(), self.days)?.to_datetime(start.time());
         if self.seconds == 0 {
             // Going by an instant would move a time that the clocks skip.
-            return Some(at);
+            return Some(add_days(start.date(), self.days)?.to_datetime(start.time()));
         }
-        let end = instant(at, zone).checked_add(SignedDuration::from_secs(self.seconds)).ok()?;
-        Some(zone.to_datetime(end))
+        Some(zone.to_datetime(self.instant_after(start, zone)?))
+    }
+
+    pub fn instant_after(self, start: DateTime, zone: &TimeZone) -> Option<Timestamp> {
+        let at = add_days(start.date(), self.days)?.to_datetime(start.time());
+        instant(at, zone).checked_add(SignedDuration::from_secs(self.seconds)).ok()
     }
 }
 

@@ -28,6 +28,9 @@ pub fn read(
         if alarm.says("ACTION", "NONE") || alarm.says("TRIGGER", APPLE_PLACEHOLDER) {
             continue;
         }
+        if alarm.get("REPEAT").is_some() && !alarm.says("REPEAT", "0") {
+            left_out.insert("VALARM REPEAT".into());
+        }
         let trigger = alarm.get("TRIGGER").zip(timing);
         let seconds =
             trigger.and_then(|(trigger, timing)| seconds_before(trigger, item, timing, zones));
@@ -49,12 +52,13 @@ fn seconds_before(
 ) -> Option<i64> {
     let start = &timing.start;
     let Some(delay) = Duration::parse(&trigger.value) else {
-        let rings = match TimeValue::parse(&trigger.value)? {
-            TimeValue::Utc(at) => Moment { at, all_day: false, zone: Some(Zone::utc()) }
-                .seen_in(start.zone.as_ref().or(zones.owners())),
-            local => local.civil(),
+        let (rings, begins) = match TimeValue::parse(&trigger.value)? {
+            // The clocks may change between the two.
+            TimeValue::Utc(at) if start.zone.is_some() => (at, start.seen_in(Some(&Zone::utc()))),
+            TimeValue::Utc(at) => (Moment::utc(at).seen_in(zones.owners()), start.at),
+            local => (local.civil(), start.at),
         };
-        return Some(whole_minute(rings).duration_until(whole_minute(start.at)).as_secs());
+        return Some(whole_minute(rings).duration_until(whole_minute(begins)).as_secs());
     };
     let base = if !trigger.has_parameter("RELATED", "END") {
         timing.written_start

@@ -10,7 +10,8 @@ use super::zones::{Moment, Zones};
 use crate::fault::{Cause, Fault};
 use crate::rule::Form;
 use crate::text::excerpt;
-use crate::time::{Duration, day_before, whole_minute};
+use crate::time::{Duration, day_before, instant, whole_minute};
+use crate::zone::Zone;
 use crate::{Entry, Rule};
 
 /// The times of an entry, all in the zone of `start`.
@@ -39,15 +40,20 @@ impl Timing {
         };
         // Some apps copy the series' rule into its changed occurrences.
         let is_occurrence = item.get("RECURRENCE-ID").is_some();
-        let rule = if is_occurrence { None } else { read_rule(item)? };
-        let repeats = rule.is_some() || (!is_occurrence && item.get("RDATE").is_some());
-
+        let repeats = !is_occurrence && item.get("RRULE").or(item.get("RDATE")).is_some();
         let mut start = moment(item, start_property, zones, repeats)?;
+        let rule = if is_occurrence { None } else { read_rule(item, start.all_day)? };
+
         let end = match (end_property, item.get("DURATION")) {
             (Some(end), _) => Some((moment(item, end, zones, repeats)?, end.line)),
-            (None, Some(duration)) => Some((after(&start, duration)?, duration.line)),
+            (None, Some(duration)) => Some((after(&start, duration, repeats)?, duration.line)),
             (None, None) => None,
         };
+        if let (false, Some(zone), Some((end, _))) = (repeats, &start.zone, &end)
+            && end.has_no_name_in(zone)
+        {
+            start = Moment::utc(start.seen_in(Some(&Zone::utc())));
+        }
         let mut written_start = start.at;
         let end = match end {
             Some((due, _)) if is_todo => {
@@ -139,12 +145,14 @@ impl Timing {
     }
 }
 
-fn read_rule(item: &Component) -> Result<Option<Rule>, Fault> {
+fn read_rule(item: &Component, all_day: bool) -> Result<Option<Rule>, Fault> {
     let Some(first) = item.get("RRULE") else { return Ok(None) };
     if let Some(other) = item.all("RRULE").find(|other| other.value != first.value) {
         return Err(Cause::SeveralRules.at(other.line));
     }
-    first.value.parse().map(Some).map_err(|error| Cause::BadRule(error).at(first.line))
+    Rule::read(&first.value, all_day)
+        .map(Some)
+        .map_err(|error| Cause::BadRule(error).at(first.line))
 }
 
 /// A start or an end, in the form in which it is shown.
@@ -166,19 +174,25 @@ fn moment(
     }
     Ok(match &zones.home {
         // A series in UTC stays there, as it does not follow the home zone's summer time.
-        Some(home) if moment.is_utc() && !repeats => {
+        Some(home) if moment.is_utc() && !repeats && !moment.has_no_name_in(home) => {
             Moment { at: moment.seen_in(Some(home)), all_day: false, zone: Some(home.clone()) }
         }
         _ => moment,
     })
 }
 
-fn after(start: &Moment, duration: &Property) -> Result<Moment, Fault> {
+fn after(start: &Moment, duration: &Property, repeats: bool) -> Result<Moment, Fault> {
     let zone = start.zone.as_ref().map_or(TimeZone::UTC, |zone| zone.rules.clone());
     let length = Duration::parse(&duration.value).filter(|length| length.total_seconds() >= 0);
     let at = length.and_then(|length| length.after(start.at, &zone));
     let at = at.ok_or_else(|| Cause::BadDuration(excerpt(&duration.value)).at(duration.line))?;
-    Ok(Moment { at, ..start.clone() })
+    Ok(match length.and_then(|length| length.instant_after(start.at, &zone)) {
+        // In the second pass of a repeated hour, `at` would name the first.
+        Some(end) if !repeats && end != instant(at, &zone) => {
+            Moment::utc(TimeZone::UTC.to_datetime(end))
+        }
+        _ => Moment { at, ..start.clone() },
+    })
 }
 
 /// The end in the start's zone, unless it is before the start.

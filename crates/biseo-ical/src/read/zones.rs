@@ -25,6 +25,10 @@ impl Moment {
         Self { at: day.into(), all_day: true, zone: None }
     }
 
+    pub fn utc(at: DateTime) -> Self {
+        Self { at, all_day: false, zone: Some(Zone::utc()) }
+    }
+
     pub fn is_utc(&self) -> bool {
         self.zone.as_ref().is_some_and(Zone::is_utc)
     }
@@ -35,6 +39,13 @@ impl Moment {
             (Some(from), Some(to)) => convert(self.at, &from.rules, &to.rules),
             _ => self.at,
         }
+    }
+
+    /// Whether it lies in the second pass of an hour that `zone` repeats. A local time names the first.
+    pub fn has_no_name_in(&self, zone: &Zone) -> bool {
+        self.zone.as_ref().is_some_and(|own| {
+            instant(self.seen_in(Some(zone)), &zone.rules) != instant(self.at, &own.rules)
+        })
     }
 }
 
@@ -80,7 +91,7 @@ impl<'a> Zones<'a> {
                 _ if is_date && value.civil().time() == Time::MIN => {
                     Moment::day(value.civil().date())
                 }
-                TimeValue::Utc(at) => Moment { at, all_day: false, zone: Some(Zone::utc()) },
+                TimeValue::Utc(at) => Moment::utc(at),
                 TimeValue::Local(at) => {
                     if let (None, Some(tzid)) = (&zone, tzid) {
                         let unknown = || Cause::UnknownZone(excerpt(tzid)).at(property.line);

@@ -11,7 +11,7 @@ use crate::text::excerpt;
 use crate::time::{TimeValue, digits};
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
-const CLOCK: [(&str, u32); 3] = [("BYHOUR", 23), ("BYMINUTE", 59), ("BYSECOND", 59)];
+const CLOCK: [(&str, u32); 3] = [("BYHOUR", 23), ("BYMINUTE", 59), ("BYSECOND", 60)];
 
 pub fn weekday_code(weekday: Weekday) -> &'static str {
     WEEKDAYS[weekday.to_monday_zero_offset() as usize]
@@ -21,11 +21,18 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        parse(text).map_err(RuleError)
+        Self::read(text, false)
     }
 }
 
-fn parse(text: &str) -> Result<Rule, Reason> {
+impl Rule {
+    /// An all-day series ignores `BYHOUR` and its kin, as RFC 5545 demands.
+    pub(crate) fn read(text: &str, all_day: bool) -> Result<Self, RuleError> {
+        parse(text, all_day).map_err(RuleError)
+    }
+}
+
+fn parse(text: &str, all_day: bool) -> Result<Rule, Reason> {
     let text = text.replace(char::is_whitespace, "").to_ascii_uppercase();
     let mut rule = Rule {
         frequency: Frequency::Daily,
@@ -49,6 +56,7 @@ fn parse(text: &str) -> Result<Rule, Reason> {
             ("RSCALE", "GREGORIAN") | ("SKIP", "OMIT") => continue,
             ("RSCALE" | "SKIP", _) => return Err(Reason::OtherCalendar),
             ("FREQ", "HOURLY" | "MINUTELY" | "SECONDLY") => return Err(Reason::MoreThanDaily),
+            ("BYHOUR" | "BYMINUTE" | "BYSECOND", _) if all_day => continue,
             ("BYHOUR" | "BYMINUTE" | "BYSECOND", _) if value.contains(',') => {
                 return Err(Reason::MoreThanDaily);
             }
@@ -90,7 +98,9 @@ fn set(rule: &mut Rule, name: &str, value: &str) -> Option<()> {
         "WKST" => rule.week_start = Weekday::from_monday_zero_offset(weekday(value)?).ok()?,
         _ => {
             let index = CLOCK.iter().position(|(part, _)| *part == name)?;
-            rule.clock[index] = Some(digits(value).filter(|n| *n <= CLOCK[index].1)? as i8);
+            let number = digits(value).filter(|number| *number <= CLOCK[index].1)?;
+            // A leap second counts as the one before it.
+            rule.clock[index] = Some(number.min(59) as i8);
         }
     }
     Some(())

@@ -15,7 +15,10 @@ fn starts_and_ends() {
         ("DTSTART:20260708T230000|DTEND:20260709T000000", "2026-07-08 23:00 ..2026-07-09 ..00:00"),
         ("DTSTART;TZID=US/Eastern:20260307T120000|DURATION:P1D", "2026-03-07 12:00 ..2026-03-08 ..12:00 US/Eastern"),
         ("DTSTART;TZID=US/Eastern:20260307T120000|DURATION:PT24H", "2026-03-07 12:00 ..2026-03-08 ..13:00 US/Eastern"),
-        ("DTSTART;TZID=US/Eastern:20261101T013000|DURATION:PT45M", "2026-11-01 01:30 US/Eastern"),
+        ("DTSTART;TZID=US/Eastern:20261101T013000|DURATION:PT45M", "2026-11-01 05:30 ..06:15 UTC"),
+        ("DTSTART;TZID=US/Eastern:20261101T003000|DTEND:20261101T063000Z", "2026-11-01 04:30 ..06:30 UTC"),
+        ("DTSTART:20260708|RRULE:FREQ=DAILY;BYHOUR=9,18", "2026-07-08 FREQ=DAILY"),
+        ("DTSTART:20260708T090000|RRULE:FREQ=DAILY;BYSECOND=60", "2026-07-08 09:00 FREQ=DAILY"),
         ("DTSTART:20260707T150000Z|DTEND:20260709T150000Z|X-MICROSOFT-CDO-ALLDAYEVENT:TRUE", "2026-07-08 ..2026-07-09"),
         ("DTSTART:20260708T090000|DTEND:20260708T100000|RRULE:FREQ=DAILY;BYHOUR=14", "2026-07-08 14:00 ..15:00 FREQ=DAILY"),
         ("DTSTART:20260708T090000Z|RRULE:FREQ=DAILY;UNTIL=20260710", "2026-07-08 09:00 UTC FREQ=DAILY;UNTIL=20260710T235959Z"),
@@ -61,6 +64,20 @@ fn only_a_single_entry_moves_to_the_home_zone() {
         event("DTSTART:20260708T200000Z") + &event("DTSTART:20260708T200000Z|RRULE:FREQ=DAILY");
     let found = times(file(&format!("X-WR-TIMEZONE:Asia/Seoul|{body}")));
     assert_eq!(found, ["2026-07-09 05:00 Asia/Seoul", "2026-07-08 20:00 UTC FREQ=DAILY"]);
+}
+
+#[test]
+fn the_second_pass_of_a_repeated_hour_stays_in_utc() {
+    let body = event("DTSTART:20261101T053000Z") + &event("DTSTART:20261101T063000Z");
+    let found = times(file(&format!("X-WR-TIMEZONE:US/Eastern|{body}")));
+    assert_eq!(found, ["2026-11-01 01:30 US/Eastern", "2026-11-01 06:30 UTC"]);
+}
+
+#[test]
+fn an_alarm_at_a_set_time_holds_across_a_change_of_the_clocks() {
+    let lines = "DTSTART;TZID=US/Eastern:20260308T090000|\
+        BEGIN:VALARM|TRIGGER;VALUE=DATE-TIME:20260307T140000Z|END:VALARM";
+    assert_eq!(entries(file(&event(lines)))[0].alarms, [23 * 60]);
 }
 
 #[test]
@@ -115,10 +132,18 @@ fn losses_are_named() {
     let body = event("DTSTART:20260701T090000|RDATE:20260702T100000|CLASS:PRIVATE|X-A:b|stray")
         + &event("STATUS:CANCELLED")
         + &event("RECURRENCE-ID;RANGE=THISANDFUTURE:20260701")
+        + &event("DTSTART:20260702|BEGIN:VALARM|TRIGGER:-PT9M|REPEAT:2|DURATION:PT3M|END:VALARM")
         + "BEGIN:VJOURNAL|END:VJOURNAL";
     let left_out = read(file(&body).as_bytes()).unwrap().left_out;
     assert_eq!(
         left_out,
-        ["CLASS", "RANGE=THISANDFUTURE", "RDATE time", "STATUS:CANCELLED", "VJOURNAL"]
+        [
+            "CLASS",
+            "RANGE=THISANDFUTURE",
+            "RDATE time",
+            "STATUS:CANCELLED",
+            "VALARM REPEAT",
+            "VJOURNAL"
+        ]
     );
 }
