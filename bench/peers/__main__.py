@@ -85,8 +85,8 @@ def prepare(args: argparse.Namespace, scratch: Path) -> Run:
     run = Run(programs, args.only, args.quick, args.postgres)
     if run.ours and not (args.biseo and args.rust_agent):
         build_biseo()
-    if run.ours != run.contestants:
-        install_peers(programs.peers)
+    # Biseo's Python tools run in the same interpreter.
+    install_peers(programs.peers)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     return run

@@ -3,7 +3,6 @@
 import json
 import secrets
 import subprocess
-import sys
 from pathlib import Path
 
 from .server import AGENTS, Failure, Server
@@ -42,7 +41,7 @@ class Biseo(Server):
     def variables(self) -> dict[str, str]:
         return {
             "BISEO_LOG_LEVEL": "warn",
-            "BISEO_PYTHON": sys.executable,
+            "BISEO_PYTHON": str(self.programs.peers / "bin/python"),
             "BISEO_TURNS_PER_MINUTE": "10000000",
             "HF_HUB_OFFLINE": "1",
         } | super().variables()

@@ -8,22 +8,50 @@ import sys
 # Until our own imports are done, no file of the author's may shadow a standard module.
 sys.path[:] = [entry for entry in sys.path if entry]
 
-import importlib
+import gc
+
+# Imports make no garbage, so looking for it only slows the start.
+gc.disable()
+
+import importlib.util
 import json
+import marshal
 import os
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 
-class Embedded:
-    """Imports modules from source text."""
+def compiled(sources: "dict[str, str]", cache: "str | None") -> "dict[str, CodeType]":
+    """Compiling takes a third of a start, so its result is kept where that is possible."""
+    digest = importlib.util.source_hash("".join(sources.values()).encode())
+    name = f"{sys.implementation.cache_tag}-{sys.flags.optimize}-{digest.hex()}"
+    path = cache and os.path.join(cache, name)
+    if path:
+        with (
+            suppress(OSError, EOFError, ValueError, TypeError),
+            open(path, "rb") as kept,
+        ):
+            return dict(marshal.loads(kept.read()))
+    code = {it: compile(text, f"<{it}>", "exec") for it, text in sources.items()}
+    if path:
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(f"{path}.{os.getpid()}", "wb") as new:
+                marshal.dump(code, new)
+            os.replace(new.name, path)
+    return code
 
-    def __init__(self, sources: "dict[str, str]") -> None:
-        self.sources = sources
+
+class Embedded:
+    """Imports modules that are in no file."""
+
+    def __init__(self, code: "dict[str, CodeType]") -> None:
+        self.code = code
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> "ModuleSpec | None":
-        if name not in self.sources:
+        if name not in self.code:
             return None
         loader: Any = self
         return ModuleSpec(name, loader, is_package=name == "biseo")
@@ -32,8 +60,7 @@ class Embedded:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        exec(compile(self.sources[name], f"<{name}>", "exec"), vars(module))  # noqa: S102
+        exec(self.code[module.__name__], vars(module))  # noqa: S102
 
 
 def main() -> None:
@@ -47,8 +74,12 @@ def main() -> None:
     line = incoming.readline()
     if line:
         start = json.loads(line)
-        sys.meta_path.insert(0, Embedded(dict(start["modules"])))
-        importlib.import_module("biseo._worker").serve(incoming, outgoing, start)
+        code = compiled(dict(start.pop("modules")), start["cache"])
+        sys.meta_path.insert(0, Embedded(code))
+        worker = importlib.import_module("biseo._worker")
+        gc.freeze()
+        gc.enable()
+        worker.serve(incoming, outgoing, start)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import functools
 import importlib
+import os
 import sys
 from collections.abc import Callable
-from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -110,7 +109,7 @@ class _Module(ModuleType):
         raise RuntimeError(_not_installed(self.__name__))
 
 
-class StandIn(MetaPathFinder, Loader):
+class StandIn:
     """Goes last among the finders, so that whatever is installed comes first."""
 
     def __init__(self, is_adk_folder: bool) -> None:
@@ -122,9 +121,10 @@ class StandIn(MetaPathFinder, Loader):
         parent = name.rpartition(".")[0]
         is_inside = isinstance(sys.modules.get(parent), _Module)
         if name == "google.genai.types":
-            is_inside = sys.modules[parent].__loader__ is self
+            is_inside = isinstance(sys.modules[parent].__loader__, StandIn)
         if is_inside or name in self._names:
-            return ModuleSpec(name, self, is_package=True)
+            loader: Any = self
+            return ModuleSpec(name, loader, is_package=True)
         return None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
@@ -144,7 +144,7 @@ def _load_dotenv(*given: Any, **named: Any) -> bool:
     """ADK brings python-dotenv along, so agents call it. Biseo has read `.env` already."""
     path = given[0] if given else named.get("dotenv_path")
     if named.get("override") or (
-        path and Path(path).resolve() != Path(".env").resolve()
+        path and os.path.realpath(path) != os.path.realpath(".env")
     ):
         _no_dotenv("load_dotenv")
     return True

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import base64
-import mimetypes
+import binascii
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,6 +44,8 @@ class Artifacts:
 
         It is stored if the call succeeds. The media type follows from the name.
         """
+        import mimetypes
+
         is_text = isinstance(data, str)
         usual = "text/plain" if is_text else "application/octet-stream"
         content = data.encode() if isinstance(data, str) else data
@@ -52,7 +53,7 @@ class Artifacts:
             "save_artifact",
             name=str(name),
             media_type=media_type or mimetypes.guess_type(f"/{name}")[0] or usual,
-            base64=base64.b64encode(content).decode(),
+            base64=binascii.b2a_base64(content, newline=False).decode(),
             metadata=plain(dict(metadata or {}), "the metadata"),
         )
         return int(version)
@@ -64,7 +65,7 @@ class Artifacts:
         found = self._link.ask("load_artifact", name=str(name), version=version)
         if found is None:
             return None
-        return Artifact(data=base64.b64decode(found.pop("base64")), **found)
+        return Artifact(data=binascii.a2b_base64(found.pop("base64")), **found)
 
     def list(self) -> list[str]:
         """The names of the files."""

@@ -5,10 +5,9 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import os
-import shlex
 import sys
 import traceback
-from base64 import b64decode, b64encode
+from binascii import a2b_base64, b2a_base64
 from importlib import machinery
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -25,8 +24,8 @@ class _FromSource(machinery.SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         if self.path not in sources:
-            sources[self.path] = b64encode(self.get_data(self.path)).decode()
-        source = b64decode(sources[self.path])
+            sources[self.path] = b2a_base64(self.get_data(self.path)).decode()
+        source = a2b_base64(sources[self.path])
         return compile(source, self.path, "exec", dont_inherit=True)
 
 
@@ -145,6 +144,8 @@ class Folder:
         )
 
     def _installer(self) -> str:
+        import shlex
+
         venv = self._path / ".venv"
         shown = shlex.quote(self.place(str(venv)))
         if not venv.exists():

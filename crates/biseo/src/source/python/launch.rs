@@ -100,6 +100,7 @@ impl Launch {
     pub fn greeting(&self) -> Value {
         json!({
             "modules": PACKAGE,
+            "cache": bytecode_cache().as_deref().and_then(Path::to_str),
             "folder": self.shown.to_string_lossy(),
             "file": self.file,
             "sources": self.sources.get(),
@@ -118,4 +119,11 @@ impl Launch {
         };
         format!("{file} needs Python 3.10 or newer, but {python} {fault}. {fix} {}", venv.display())
     }
+}
+
+/// Where workers keep the compiled package: beside the models' files.
+fn bytecode_cache() -> Option<PathBuf> {
+    let named = std::env::var_os("BISEO_CACHE").filter(|folder| !folder.is_empty());
+    let cache = named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("biseo")))?;
+    std::path::absolute(cache.join("python")).ok()
 }

@@ -77,6 +77,8 @@ impl Python {
     /// The folder is on `sys.path`, and is the working directory.
     pub async fn load(folder: &Path, file: &str) -> Result<Self, Error> {
         let launch = Launch::new(folder, file).map_err(Error::Definition)?;
+        // The first schema to be compiled takes milliseconds, and Python's start hides them.
+        tokio::spawn(async { biseo_core::schema::Schema::new(serde_json::json!({})) });
         let (pool, loaded) = Pool::start(launch).await.map_err(Error::Definition)?;
         Ok(Self { pool, loaded })
     }
