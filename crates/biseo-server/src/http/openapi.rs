@@ -18,14 +18,22 @@ use super::output::Responses;
 use crate::app::App;
 use crate::problem::{PROBLEM_JSON, Problem};
 
-/// Builds the routes, and the document that describes them.
-pub(crate) fn generate(routes: impl FnOnce() -> ApiRouter<App>) -> (Router<App>, Bytes) {
+/// The routes without their document, which would take a third of the server's start.
+pub(crate) fn undescribed(routes: fn() -> ApiRouter<App>) -> Router<App> {
+    aide::generate::infer_responses(false);
+    let router = routes().into();
+    aide::generate::reset_context();
+    router
+}
+
+/// The document that describes the routes.
+pub(crate) fn document(routes: fn() -> ApiRouter<App>) -> Bytes {
     // OpenAPI 3.1 uses this draft of JSON Schema, and aide an older one unless told.
     let schemas = SchemaSettings::draft2020_12()
         .with(|it| it.definitions_path = "#/components/schemas/".into());
     aide::generate::in_context(|context| context.schema = schemas.into_generator());
     let mut api = OpenApi::default();
-    let router = routes().finish_api(&mut api);
+    drop(routes().finish_api(&mut api));
 
     let mut document = json!(api);
     document["info"] = json!({
@@ -44,7 +52,7 @@ pub(crate) fn generate(routes: impl FnOnce() -> ApiRouter<App>) -> (Router<App>,
             operation["security"] = json!([]);
         }
     }
-    (router, document.to_string().into())
+    document.to_string().into()
 }
 
 pub(super) fn require_sign_in(operation: &mut Operation) {

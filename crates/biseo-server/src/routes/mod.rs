@@ -21,7 +21,10 @@ mod sessions;
 mod users;
 mod views;
 
+use std::sync::LazyLock;
+
 use aide::axum::ApiRouter;
+use axum::body::Bytes;
 use axum::http::header;
 use axum::routing::get;
 use axum::{Router, middleware};
@@ -35,33 +38,10 @@ use crate::problem::{Code, Result};
 use crate::turns::Ticket;
 
 pub(crate) fn all(app: App) -> Router {
-    let (api, document) = openapi::generate(|| {
-        let groups = [
-            ("agents", agents::routes()),
-            ("sessions", sessions::routes()),
-            ("approvals", approvals::routes()),
-            ("receipts", receipts::routes()),
-            ("actions", actions::routes()),
-            ("records", records::routes()),
-            ("feeds", feeds::routes()),
-            ("views", views::routes()),
-            ("documents", documents::routes()),
-            ("notifications", notifications::routes()),
-            ("memory", memory::routes()),
-            ("artifacts", artifacts::routes()),
-            ("decisions", decisions::routes()),
-            ("evaluation", evaluations::routes().merge(examples::routes())),
-            ("own account", me::routes()),
-            ("users", users::routes()),
-            ("browser sign-in", auth::routes()),
-            ("operations", operations::routes()),
-        ];
-        groups.into_iter().fold(ApiRouter::new(), |all, (tag, routes)| {
-            all.merge(routes.with_path_items(|path| path.tag(tag)))
-        })
-    });
+    static DOCUMENT: LazyLock<Bytes> = LazyLock::new(|| openapi::document(api));
     let json = [(header::CONTENT_TYPE, "application/json")];
-    api.route("/openapi.json", get(async move || (json, document)))
+    openapi::undescribed(api)
+        .route("/openapi.json", get(async move || (json, DOCUMENT.clone())))
         .merge(pages::routes())
         .merge(crate::adk::routes())
         .merge(crate::laya::routes())
@@ -71,6 +51,32 @@ pub(crate) fn all(app: App) -> Router {
         .fallback(async || Code::NotFound.because("there is no such route; see /openapi.json"))
         .layer(middleware::from_fn_with_state(app.clone(), edge::pass))
         .with_state(app)
+}
+
+fn api() -> ApiRouter<App> {
+    let groups = [
+        ("agents", agents::routes()),
+        ("sessions", sessions::routes()),
+        ("approvals", approvals::routes()),
+        ("receipts", receipts::routes()),
+        ("actions", actions::routes()),
+        ("records", records::routes()),
+        ("feeds", feeds::routes()),
+        ("views", views::routes()),
+        ("documents", documents::routes()),
+        ("notifications", notifications::routes()),
+        ("memory", memory::routes()),
+        ("artifacts", artifacts::routes()),
+        ("decisions", decisions::routes()),
+        ("evaluation", evaluations::routes().merge(examples::routes())),
+        ("own account", me::routes()),
+        ("users", users::routes()),
+        ("browser sign-in", auth::routes()),
+        ("operations", operations::routes()),
+    ];
+    groups.into_iter().fold(ApiRouter::new(), |all, (tag, routes)| {
+        all.merge(routes.with_path_items(|path| path.tag(tag)))
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
