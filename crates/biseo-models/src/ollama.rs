@@ -1,5 +1,7 @@
 //! `ollama/NAME`: Ollama's own `/api/chat`, which unlike its `/v1` can be told not to cut a prompt.
 
+use std::net::Ipv6Addr;
+
 use biseo_core::model::{ModelError, ModelRequest, ModelTurn};
 use http::request::Parts;
 use reqwest::Url;
@@ -143,8 +145,14 @@ impl Corrections for Records {
 
 /// Reads an address as Ollama's own clients do: the scheme, the host and the port may be left out.
 fn parse_host(text: &str) -> Option<Url> {
+    let text = text.trim_matches(['"', '\'']);
     let mut url = if text.contains("://") {
         Url::parse(text).ok()?
+    } else if text == "ollama.com" {
+        // Plain HTTP would expose the key.
+        Url::parse("https://ollama.com").ok()?
+    } else if text.parse::<Ipv6Addr>().is_ok() {
+        Url::parse(&format!("http://[{text}]:{PORT}")).ok()?
     } else {
         let host = if text.starts_with(':') { "127.0.0.1" } else { "" };
         // A scheme that has no default port keeps a stated `:80`.
@@ -172,7 +180,11 @@ mod tests {
             (":5000", "http://127.0.0.1:5000/"),
             ("0.0.0.0", "http://127.0.0.1:11434/"),
             ("[::1]", "http://[::1]:11434/"),
+            ("::1", "http://[::1]:11434/"),
+            ("::", "http://127.0.0.1:11434/"),
+            ("\"0.0.0.0:5000\"", "http://127.0.0.1:5000/"),
             ("https://gpu.invalid", "https://gpu.invalid/"),
+            ("ollama.com", "https://ollama.com/"),
         ] {
             assert_eq!(parse_host(text).unwrap().as_str(), url);
         }

@@ -10,7 +10,7 @@ use super::endpoint::{Endpoint, Provider, SetupError, root_cause};
 use super::list;
 
 /// How servers say that the prompt does not fit.
-const OVERFLOW: [&str; 14] = [
+const OVERFLOW: [&str; 16] = [
     "context_length_exceeded",
     "exceed_context_size_error",
     "maximum context length",
@@ -19,9 +19,11 @@ const OVERFLOW: [&str; 14] = [
     "exceeds the context",
     "exceeds the available context",
     "longer than the model's context",
+    "longer than the context length",
     "context length of only",
     "context size has been exceeded",
     "prompt is too long",
+    "prompt too long",
     "exceed context limit",
     "input token count",
     // Ollama, after it has cut the user's message from a prompt that was too long.
@@ -29,7 +31,7 @@ const OVERFLOW: [&str; 14] = [
 ];
 
 /// How servers say that waiting will not help, whatever the status.
-const BILLING: [&str; 8] = [
+const BILLING: [&str; 11] = [
     "billing_error",
     "credit balance is too low",
     "specified api usage limits",
@@ -38,7 +40,16 @@ const BILLING: [&str; 8] = [
     "billing_not_active",
     "enforced_spend_limit_reached",
     "exceeded_current_quota",
+    "credit_balance_exhausted",
+    "spend_limit_exceeded",
+    "usage_limit_exceeded",
 ];
+
+/// How servers say that a safety policy has refused the request.
+const FILTERED: [&str; 4] = [PROMPT_BLOCKED, "policy_violation", "bio_policy", "cyber_policy"];
+
+/// How an error that follows HTTP 200 says that the request itself is at fault.
+const REJECTED: [&str; 3] = ["invalid_request_error", "invalid_prompt", "data_residency_mismatch"];
 
 /// Our code for a prompt that Gemini blocks, which it reports as a reply and not as an error.
 pub(crate) const PROMPT_BLOCKED: &str = "prompt_blocked";
@@ -128,11 +139,12 @@ fn classify(status: Option<u16>, body: &str) -> Kind {
         Some(429) => Kind::Busy,
         Some(413) => Kind::Overflow,
         _ if says(&OVERFLOW) => Kind::Overflow,
-        None | Some(400) if says(&[PROMPT_BLOCKED, "content_policy_violation"]) => Kind::Filtered,
+        None | Some(400) if says(&FILTERED) => Kind::Filtered,
         Some(300..=399 | 404 | 405) => Kind::NotFound,
         Some(408 | 409 | 500..) => Kind::Busy,
         Some(_) => Kind::Rejected,
-        None if says(&["invalid_request_error", "invalid_prompt"]) => Kind::Rejected,
+        None if says(&REJECTED) => Kind::Rejected,
+        None if says(&["not_found_error"]) => Kind::NotFound,
         None if says(&["authentication_error", "permission_error"]) => Kind::Key,
         None => Kind::Busy,
     }

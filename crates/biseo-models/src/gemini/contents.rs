@@ -109,7 +109,12 @@ impl Corrections for Contents {
         {
             return Err(stated_error(&json!({"code": PROMPT_BLOCKED, "message": reason})));
         }
-        let parts = list(&frame["candidates"][0]["content"]["parts"]);
+        let candidate = &frame["candidates"][0];
+        // This faults the request and not the reply, so every later turn would end the same way.
+        if candidate["finishReason"] == "MISSING_THOUGHT_SIGNATURE" {
+            return Err(stated_error(&json!({"code": 400, "message": candidate["finishReason"]})));
+        }
+        let parts = list(&candidate["content"]["parts"]);
         parts.iter().for_each(|part| self.receive(part));
         Ok(Some(text))
     }

@@ -86,10 +86,12 @@ impl Protocol for Gemini {
 fn address(base: &Url, model: &str) -> Result<Uri, ProviderError> {
     let last = base.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     let version = (!["v1", "v1alpha", "v1beta"].contains(&last)).then_some("v1beta");
+    let tuned = model.strip_prefix("tunedModels/").map(|name| ("tunedModels", name));
+    let (collection, model) = tuned.unwrap_or(("models", model));
     let mut url = base.clone();
     if let Ok(mut path) = url.path_segments_mut() {
         let method = format!("{model}:streamGenerateContent");
-        path.pop_if_empty().extend(version).push("models").push(&method);
+        path.pop_if_empty().extend(version).push(collection).push(&method);
     }
     url.set_query(Some("alt=sse"));
     url.as_str().parse().map_err(ProviderError::request)

@@ -173,6 +173,9 @@ async fn errors_are_judged_by_their_bodies() {
     let asked = API.ask(&[API.playing(&frames), API.reply()], &request()).await;
     assert!(asked.outcome.is_ok() && asked.server.bodies().len() == 2);
 
+    let (words, tries) = API.error(API.playing(&[error("not_found_error", "No model.")])).await;
+    assert!(words.contains("not found") && tries == 1, "{words}");
+
     let long = error("invalid_request_error", "prompt is too long: 210000 tokens > 200000 maximum");
     let asked = API.ask(&[Reply::new(400, long)], &request()).await;
     assert_eq!((asked.outcome, asked.server.bodies().len()), (Err(ModelError::ContextOverflow), 1));

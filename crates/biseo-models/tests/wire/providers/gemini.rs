@@ -76,6 +76,24 @@ async fn a_name_stays_one_segment_of_the_address() {
 }
 
 #[tokio::test]
+async fn a_tuned_model_has_an_address_of_its_own() {
+    let server = Server::new([API.reply()]).await;
+    (API.model)("tunedModels/ours", &server.url).respond(&request(), &|_| {}).await.unwrap();
+    assert!(server.head(0).starts_with("POST /v1beta/tunedModels/ours:streamGenerateContent?"));
+}
+
+#[tokio::test]
+async fn a_reply_that_misses_a_signature_is_asked_for_again_with_stand_ins() {
+    let mut request = request();
+    API.step(&mut request).await;
+    let missed = json!({"candidates": [{"finishReason": "MISSING_THOUGHT_SIGNATURE"}]});
+    let asked = API.ask(&[API.playing(&[missed]), API.reply()], &request).await;
+    assert_eq!(asked.outcome.unwrap().finish, Finish::Complete);
+    let call = &asked.server.bodies()[1]["contents"][1]["parts"][1];
+    assert_eq!(call["thoughtSignature"], "skip_thought_signature_validator");
+}
+
+#[tokio::test]
 async fn another_models_call_has_the_stand_in_signature_where_one_is_checked() {
     let stand_in = json!("skip_thought_signature_validator");
     for (name, signature) in [("gemini-3-pro", Some(&stand_in)), ("gemini-2.5-pro", None)] {

@@ -70,8 +70,14 @@ async fn p10_a_prompt_is_never_cut_in_silence() {
     assert_eq!(turn.warnings[0].code, "context_trimmed");
     assert!(!server.head(0).contains("authorization"));
 
-    let refusal = Reply::new(400, json!({"error": "the input length exceeds the context length"}));
-    assert_eq!(API.ask(&[refusal], &long).await.outcome, Err(ModelError::ContextOverflow));
+    for words in [
+        "the input length exceeds the context length",
+        "the prompt is longer than the context length currently available to the model",
+        "prompt too long; exceeded max context length by 12 tokens",
+    ] {
+        let refusal = Reply::new(400, json!({"error": words}));
+        assert_eq!(API.ask(&[refusal], &long).await.outcome, Err(ModelError::ContextOverflow));
+    }
 }
 
 #[tokio::test]

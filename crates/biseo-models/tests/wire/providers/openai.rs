@@ -131,8 +131,19 @@ async fn a_failed_response_is_judged_by_its_error_alone() {
     };
     let overflow = API.ask(&[failed("context_length_exceeded")], &request()).await;
     assert_eq!(overflow.outcome, Err(ModelError::ContextOverflow));
-    let (error, tries) = API.error(failed("insufficient_quota")).await;
-    assert!(error.contains("billing") && error.ends_with("It failed.)") && tries == 1, "{error}");
+    for (code, advice) in [
+        ("insufficient_quota", "billing"),
+        ("credit_balance_exhausted", "billing"),
+        ("project_spend_limit_exceeded", "billing"),
+        ("organization_usage_limit_exceeded", "billing"),
+        ("bio_policy", "content filter"),
+        ("cyber_policy", "content filter"),
+        ("misalignment_policy_violation", "content filter"),
+        ("data_residency_mismatch", "rejected"),
+    ] {
+        let (error, tries) = API.error(failed(code)).await;
+        assert!(error.contains(advice) && error.ends_with("It failed.)") && tries == 1, "{error}");
+    }
     let event = API.playing(&[json!({"type": "error", "code": "server_error", "message": "Oops"})]);
     let asked = API.ask(&[failed("server_error"), event, API.reply()], &request()).await;
     assert!(asked.outcome.is_ok());
