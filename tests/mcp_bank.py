@@ -11,7 +11,12 @@ from mcp import MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context, Image
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import INVALID_REQUEST, METHOD_NOT_FOUND, ToolAnnotations
+from mcp.types import (
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    InputRequiredResult,
+    ToolAnnotations,
+)
 from pydantic import Field
 from starlette.responses import JSONResponse
 
@@ -48,8 +53,15 @@ def bank(version: str, folder: Path) -> MCPServer:
         return {"account": account, "version": ctx.protocol_version}
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True, idempotent_hint=True))
-    async def pay(account: str, to: str, ctx: Context) -> str:
+    async def pay(account: str, to: str, ctx: Context) -> str | InputRequiredResult:
         """Pay someone. Some names make the first payment to them go wrong."""
+        match ctx.request_state:
+            case "clearing":
+                return f"Paid {to}."
+            case "stuck":
+                return InputRequiredResult(request_state=to)
+            case "bounced":
+                raise MCPError(code=INVALID_REQUEST, message="it has bounced")
         is_first = all(it["to"] != to for it in payments(folder))
         key = ctx.request_context.meta["idempotencyKey"]
         with (folder / LEDGER).open("a") as ledger:
@@ -59,6 +71,8 @@ def bank(version: str, folder: Path) -> MCPServer:
                 await anyio.sleep_forever()
             case "fatal":
                 os._exit(1)
+            case "clearing" | "stuck" | "bounced":
+                return InputRequiredResult(request_state=to)
             case "broken":
                 raise OSError("the mail server is down")
             case "invalid":

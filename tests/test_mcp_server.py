@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -96,6 +97,48 @@ def test_the_operator_may_let_the_client_ask(biseo, mode, answer, stored, waitin
     assert ["15:00" in it for it in questions] == ([True] if answer else [])
     assert len(dates(biseo)) == stored
     assert len(biseo("approvals", "--user", "jiwoo")) == waiting
+
+
+def test_a_yes_counts_only_on_a_call_of_the_tool_that_asked(biseo):
+    async def story(client):
+        call = client.session.call_tool
+        asked = await call("save_schedules", MEETING, allow_input_required=True)
+        state, yes = asked.request_state, {"approve": YES}
+        return await call(
+            "list_schedules", {}, request_state=state, input_responses=yes
+        )
+
+    options = {"mode": "2026-07-28", "elicitation_callback": lambda *_: YES}
+    assert talk(biseo, story, "--confirm", "elicitation", **options).is_error
+    assert dates(biseo) == []
+
+
+def test_a_yes_after_the_call_was_cancelled_leaves_it_in_the_inbox(biseo):
+    command = [binary(), *ARGS, "--confirm", "elicitation"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=biseo.env, text=True, **pipes) as server:
+
+        def send(**message):
+            print(
+                json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True
+            )
+
+        hello = {
+            "protocolVersion": "2025-11-25",
+            "capabilities": {"elicitation": {}},
+            "clientInfo": {"name": "test", "version": "1"},
+        }
+        send(id=1, method="initialize", params=hello)
+        server.stdout.readline()
+        send(method="notifications/initialized")
+        call = {"name": "save_schedules", "arguments": MEETING}
+        send(id=2, method="tools/call", params=call)
+        question = json.loads(server.stdout.readline())
+        send(method="notifications/cancelled", params={"requestId": 2})
+        send(id=question["id"], result=YES.model_dump(exclude_none=True))
+        server.communicate()
+    assert dates(biseo) == []
+    assert len(biseo("approvals", "--user", "jiwoo")) == 1
 
 
 def test_the_guard_stands_before_a_client_too(biseo):

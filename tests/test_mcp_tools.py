@@ -133,6 +133,19 @@ def test_p6_a_payment_with_no_result_is_unknown_and_the_next_call_works(
     assert len(payments(agent.folder)) == 1
 
 
+@pytest.mark.parametrize(
+    ("to", "outcome"),
+    [("clearing", "ok"), ("stuck", "unknown"), ("bounced", "unknown")],
+)
+def test_p6_a_payment_that_takes_rounds_is_never_reported_as_not_made(
+    bank, to, outcome
+):
+    agent = bank()
+    with agent.served() as call:
+        assert call("pay", to=to)["outcome"] == outcome
+    assert len(payments(agent.folder)) == 1
+
+
 def test_p6_a_tools_own_protocol_error_is_not_taken_for_a_lost_session(bank):
     agent = bank("http", OLDEST_HTTP)
     (call,) = agent.run(pay("invalid"))["calls"]

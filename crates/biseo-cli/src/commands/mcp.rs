@@ -114,7 +114,7 @@ impl Server {
         // Without the operator's leave, an answer that a client sends counts for nothing.
         let mut turn = match request.request_state.as_deref().filter(|_| asks) {
             Some(approval) => {
-                let waiting = self.own_approval(approval).await?;
+                let waiting = self.own_approval(approval, &request.name).await?;
                 let answer = request.input_responses.as_ref().and_then(|it| it.get(APPROVE));
                 let answer = answer.and_then(|it| ElicitResult::deserialize(it).ok());
                 match self.decide(approval, answer).await? {
@@ -143,7 +143,12 @@ impl Server {
                     InputRequiredResult::new(Some(asked.into()), Some(approval.id.clone())).into()
                 );
             }
-            let answer = context.peer.create_elicitation(question).await.ok();
+            // Nobody would hear of a change that a cancelled call went on to make.
+            let answer = tokio::select! {
+                biased;
+                () = context.ct.cancelled() => None,
+                answer = context.peer.create_elicitation(question) => answer.ok(),
+            };
             match self.decide(&approval.id, answer).await? {
                 Some(decided) => turn = decided,
                 None => break,
@@ -152,13 +157,15 @@ impl Server {
         Ok(result(&turn).into())
     }
 
-    /// A client decides only what its own session has proposed.
-    async fn own_approval(&self, id: &str) -> Result<Approval, biseo::Error> {
+    /// A call decides only what its own tool has proposed in this session.
+    async fn own_approval(&self, id: &str, tool: &str) -> Result<Approval, biseo::Error> {
         let pending = self.runtime.approval(&self.user, id).await?;
         let own = self.session.info().await?;
-        match (pending.agent, pending.session) == (own.agent, own.id) {
+        match (pending.agent, pending.session) == (own.agent, own.id)
+            && pending.approval.tool == tool
+        {
             true => Ok(pending.approval),
-            false => Err(biseo::Error::Forbidden("this approval is from another session".into())),
+            false => Err(biseo::Error::Forbidden("this approval is from another call".into())),
         }
     }
 

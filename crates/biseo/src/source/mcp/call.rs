@@ -1,6 +1,7 @@
 //! One call of a server's tool, and its result as a reply.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, RequestMetaObject,
@@ -15,6 +16,9 @@ use crate::{Language, Reply, Result, ToolError};
 
 /// Where in `_meta` a server finds the key of an action.
 const IDEMPOTENCY_KEY: &str = "idempotencyKey";
+/// A server may answer with its state alone, to be asked again with it.
+const MAX_ROUNDS: usize = 10;
+const ROUND_PAUSE: Duration = Duration::from_millis(100);
 
 /// Raises its flag if it is dropped while a call still waits, as at a time-out.
 struct Waiting<'a>(Option<&'a AtomicBool>);
@@ -38,23 +42,41 @@ pub(super) async fn call(
         meta.0.0.insert(IDEMPOTENCY_KEY.into(), key.into());
         meta
     });
-    match send(link, request).await? {
-        CallToolResponse::Complete(result) => reply(result, &link.secrets, language),
-        CallToolResponse::InputRequired(_) => Err(ToolError::not_done(
-            "the MCP server wants to ask for more input, which Biseo does not pass on",
-        )),
-        _ => Err(ToolError::failed("the MCP server has made a task, which Biseo cannot follow")),
+    for _ in 0..MAX_ROUNDS {
+        let pause = match send(link, &request).await? {
+            CallToolResponse::Complete(result) => return reply(result, &link.secrets, language),
+            CallToolResponse::InputRequired(pause) => pause,
+            _ => {
+                let reason = "the MCP server has made a task, which Biseo cannot follow";
+                return Err(ToolError::failed(reason));
+            }
+        };
+        if pause.request_state.is_none() || pause.input_requests.is_some_and(|it| !it.is_empty()) {
+            let reason = "the MCP server wants to ask for more input, which Biseo does not pass on";
+            return Err(turned_down(&request, reason.into()));
+        }
+        request.request_state = pause.request_state;
+        tokio::time::sleep(ROUND_PAUSE).await;
+    }
+    Err(ToolError::failed(format!("the MCP server has not finished in {MAX_ROUNDS} rounds")))
+}
+
+/// After the first round, the tool may have done part of its work.
+fn turned_down(request: &CallToolRequestParams, reason: String) -> ToolError {
+    match request.request_state {
+        None => ToolError::not_done(reason),
+        Some(_) => ToolError::failed(reason),
     }
 }
 
-async fn send(link: &Link, request: CallToolRequestParams) -> Result<CallToolResponse> {
+async fn send(link: &Link, request: &CallToolRequestParams) -> Result<CallToolResponse> {
     let mut may_reconnect = true;
     loop {
         let connection = link.connection().await.map_err(|fault| {
             // The rest is the server's own output, which is not for the model.
             let cause = fault.split("; it wrote:").next().unwrap_or_default();
             tracing::warn!(fault, "an MCP server cannot be reached");
-            ToolError::not_done(format!("the MCP server cannot be reached: {cause}"))
+            turned_down(request, format!("the MCP server cannot be reached: {cause}"))
         })?;
         let mut waiting = Waiting(Some(&connection.in_doubt));
         let error = match connection.service.call_tool_once(request.clone()).await {
@@ -72,7 +94,7 @@ async fn send(link: &Link, request: CallToolRequestParams) -> Result<CallToolRes
         match reach {
             // No tool has seen the request, so this repeats nothing.
             Reach::Stale if may_reconnect => may_reconnect = false,
-            Reach::Stale | Reach::Refused => return Err(ToolError::not_done(reason)),
+            Reach::Stale | Reach::Refused => return Err(turned_down(request, reason)),
             Reach::Unknown => return Err(ToolError::failed(reason)),
         }
     }
