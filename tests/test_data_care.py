@@ -203,6 +203,11 @@ def test_a_mistyped_store_does_not_pass_for_an_empty_one(store, biseo, tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_folder_is_never_taken_for_a_uri(biseo, tmp_path):
+    biseo("users", "add", "minsu", "--data", "file:data")
+    assert (tmp_path / "file:data" / "biseo.db").exists()
+
+
 def test_old_sessions_go_and_their_records_stay(node, store, biseo, tmp_path, model):
     def sessions():
         return sorted(it["id"] for it in items(minsu, f"{SCHEDULE}/sessions"))

@@ -250,6 +250,40 @@ def test_a_database_restart_gives_503_and_then_all_goes_on(
     assert "PostgreSQL cannot be reached" in log and SECRET not in log
 
 
+def test_writes_work_again_once_the_database_is_no_longer_read_only(start, database):
+    def rename():
+        return minsu.request("PATCH", SESSION, json={"title": "회의"}).status_code
+
+    # One connection does all of this node's writes.
+    minsu = start("?connections=4").person("minsu")
+    minsu.send("s1", "안녕")
+    alter = f"ALTER DATABASE {database.name} SET default_transaction_read_only"
+    database.cluster.sql(f"{alter} = on")
+    database.cluster.sql(
+        "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity"
+        f" WHERE datname = '{database.name}'"
+    )
+    assert rename() == 503
+    database.cluster.sql(f"{alter} = off")
+    assert rename() == 200
+
+
+def test_data_care_waits_whatever_limit_the_database_sets(biseo, database, background):
+    biseo.env["BISEO_DATA"] = database.url
+    biseo("users", "add", "minsu")
+    database.sql(f"ALTER ROLE biseo IN DATABASE {database.name} SET lock_timeout = 1")
+    with database.holding_up("sessions"):
+        erased = background(biseo, "users", "erase", "minsu", "--yes")
+        eventually(lambda: erased.done() or database.waiting_for_locks())
+    assert erased.result()["account"]
+
+
+def test_a_store_is_made_in_a_database_that_publishes_its_changes(biseo, database):
+    database.sql("CREATE PUBLICATION everything FOR ALL TABLES")
+    biseo("users", "add", "minsu", "--data", database.url)
+    assert biseo("users", "list", "--data", database.url)[0]["name"] == "minsu"
+
+
 def approved_together(database, background, *proposals):
     """The calls' outcomes, when each plan has passed its checks before any is stored."""
     with database.holding_up("receipts"):
@@ -329,11 +363,12 @@ def test_tls_checks_the_issuer_and_the_host_name(biseo, start, database, tmp_pat
         return biseo("users", "list", "--data", url, status=1)["error"]
 
     ours, other = certificate(tmp_path, "ours"), certificate(tmp_path, "other")
-    signed = "-CA ours.crt -CAkey ours.key -addext basicConstraints=CA:FALSE"
+    ours = ours.rename(tmp_path / "ours+1.crt")
+    signed = "-CA ours+1.crt -CAkey ours.key -addext basicConstraints=CA:FALSE"
     signed += " -addext subjectAltName=IP:127.0.0.1"
     own = certificate(tmp_path, "db", *signed.split())
     url, full = database.url, "?sslmode=verify-full&sslrootcert="
-    misnamed = url.replace("127.0.0.1", "localhost")
+    misnamed, port = url.replace("127.0.0.1", "localhost"), database.cluster.port
     assert "does not support TLS" in refusal(f"{url}?sslmode=require")
 
     with database.cluster.with_tls(own, own.with_suffix(".key")):
@@ -344,6 +379,7 @@ def test_tls_checks_the_issuer_and_the_host_name(biseo, start, database, tmp_pat
         assert database.sql(encrypted) == "t"
         for accepted in [
             f"{url}?sslmode=require",
+            f"{url.replace(f'127.0.0.1:{port}', '')}?hostaddr=127.0.0.1&port={port}",
             f"{misnamed}?sslmode=verify-ca&sslrootcert={ours}",
         ]:
             assert biseo("users", "list", "--data", accepted)[0]["name"] == "minsu"
@@ -356,6 +392,10 @@ def test_tls_checks_the_issuer_and_the_host_name(biseo, start, database, tmp_pat
             assert "UnknownIssuer" in (error := refusal(url + untrusted))
             assert "sslrootcert" in error
         assert 'not valid for name "localhost"' in refusal(f"{misnamed}{full}{ours}")
+
+        biseo.env.update(PGSSLMODE="verify-full", PGSSLROOTCERT=str(ours))
+        assert 'not valid for name "localhost"' in refusal(misnamed)
+        assert biseo("users", "list", "--data", f"{misnamed}?sslmode=verify-ca")
 
 
 def test_mistakes_are_explained_without_the_password(biseo, database):

@@ -1,5 +1,7 @@
 //! What differs between the databases: where jobs run, and how a session is held.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use async_trait::async_trait;
 use biseo_core::store::{self, OnStop, SessionKey, StoreError};
 use tokio::sync::oneshot;
@@ -91,6 +93,10 @@ impl<T: Send, W: Fn(&dyn Db) -> Result<T> + Send> Job for Call<T, W> {
         // A caller that has gone away needs no answer.
         drop(caller.send(outcome.map(|()| value).map_err(|Error(error)| error).transpose()));
     }
+}
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> Result<std::thread::JoinHandle<()>> {

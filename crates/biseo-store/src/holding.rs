@@ -1,7 +1,7 @@
 //! One holder for each session: a queue within this process, and a lease between processes.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -9,7 +9,7 @@ use biseo_core::store::{self, Commit, Hold, OnStop, SessionKey, StoreError};
 use tokio::sync::{Mutex as Queue, OwnedMutexGuard};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::backend::{Backend, Lane, Lease};
+use crate::backend::{Backend, Lane, Lease, locked};
 use crate::error::Result;
 use crate::sql::{Db, Dialect, params};
 use crate::{Database, commit};
@@ -29,7 +29,7 @@ struct Entries {
 
 impl Queues {
     fn of(&self, session: &SessionKey) -> Arc<Queue<()>> {
-        let mut queues = self.entries();
+        let mut queues = locked(&self.0);
         if queues.by_session.len() >= queues.sweep_at {
             queues.by_session.retain(|_, queue| Arc::strong_count(queue) > 1);
             queues.sweep_at = 2 * queues.by_session.len() + 64;
@@ -39,11 +39,7 @@ impl Queues {
 
     /// Whether something in this process holds the session or waits for it.
     pub fn is_used(&self, session: &SessionKey) -> bool {
-        self.entries().by_session.get(session).is_some_and(|queue| Arc::strong_count(queue) > 1)
-    }
-
-    fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0).by_session.get(session).is_some_and(|queue| Arc::strong_count(queue) > 1)
     }
 }
 

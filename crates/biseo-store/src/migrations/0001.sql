@@ -263,10 +263,11 @@ CREATE TABLE memory_sketches (
     sketches BLOB NOT NULL
 ) STRICT;
 
--- Made from the text of documents, and made again if lost.
+-- Made from the text of documents, and made again if lost. It has row ids, since without them
+-- SQLite gives each row of over 1,000 bytes a page of its own.
 CREATE TABLE passage_vectors (
     agent  TEXT NOT NULL,
     digest TEXT NOT NULL,
     vector BLOB NOT NULL,
     PRIMARY KEY (agent, digest)
-) STRICT, WITHOUT ROWID;
+) STRICT;

@@ -11,7 +11,7 @@ use futures::{FutureExt, StreamExt};
 use hashlink::LruCache;
 use sha2::{Digest, Sha256};
 use tokio::runtime::{Builder, Runtime};
-use tokio_postgres::error::Severity;
+use tokio_postgres::error::{Severity, SqlState};
 use tokio_postgres::{Client, Statement};
 
 use super::settings::Settings;
@@ -65,9 +65,11 @@ impl Connection {
         Self::connect(settings, &limits, PATIENCE)
     }
 
-    /// For migrations and data care.
+    /// For migrations and data care. Only PostgreSQL 17 and later have the last of the limits.
     pub fn patient(settings: &Settings) -> Result<Self> {
-        let limits = "SET idle_in_transaction_session_timeout = 0; SET statement_timeout = 0;";
+        let limits = "SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN (
+            'idle_in_transaction_session_timeout', 'statement_timeout', 'lock_timeout',
+            'transaction_timeout');";
         Self::connect(settings, limits, Duration::MAX)
     }
 
@@ -172,9 +174,11 @@ impl Connection {
         let answer = wait(&self.runtime, self.patience, work);
         let is_usable = match &answer {
             Ok(Ok(_)) => true,
-            Ok(Err(error)) => {
-                error.as_db_error().is_some_and(|it| it.parsed_severity() == Some(Severity::Error))
-            }
+            // One that was made to a standby, or while the database was read-only, may stay so.
+            Ok(Err(error)) => error.as_db_error().is_some_and(|it| {
+                it.parsed_severity() == Some(Severity::Error)
+                    && *it.code() != SqlState::READ_ONLY_SQL_TRANSACTION
+            }),
             Err(_) => false,
         };
         self.is_lost.update(|it| it || !is_usable);

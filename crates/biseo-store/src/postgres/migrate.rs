@@ -34,8 +34,9 @@ pub(super) fn migrate(settings: &Settings, may_be_new: bool) -> Result<()> {
         let done = format(db)?;
         if done == 0 {
             refuse_anothers_tables(db)?;
+            // A table with no key cannot be updated while it is published for logical replication.
             connection.script(
-                "CREATE TABLE biseo_format (version BIGINT NOT NULL);
+                "CREATE TABLE biseo_format (version BIGINT PRIMARY KEY);
                  INSERT INTO biseo_format VALUES (0);",
             )?;
         }

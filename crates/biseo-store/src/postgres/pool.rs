@@ -1,12 +1,12 @@
 //! Threads that each own a connection, started as the load asks for them.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Instant;
 
 use super::connection::{Connection, PATIENCE, Transaction};
 use super::settings::Settings;
-use crate::backend::{Job, spawn};
+use crate::backend::{Job, locked, spawn};
 use crate::error::{Error, Result};
 
 pub(super) struct Pool(Arc<Shared>);
@@ -32,7 +32,7 @@ impl Pool {
     }
 
     pub fn submit(&self, kind: Transaction, job: Box<dyn Job>) {
-        let mut queue = self.0.queue();
+        let mut queue = locked(&self.0.queue);
         if queue.jobs.len() >= queue.idle && queue.threads < self.0.size {
             let shared = self.0.clone();
             match spawn(move || shared.serve()) {
@@ -48,16 +48,12 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.0.queue().is_closed = true;
+        locked(&self.0.queue).is_closed = true;
         self.0.changed.notify_all();
     }
 }
 
 impl Shared {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn serve(&self) {
         let mut kept = None;
         while let Some((since, kind, mut job)) = self.next() {
@@ -70,7 +66,7 @@ impl Shared {
     }
 
     fn next(&self) -> Option<(Instant, Transaction, Box<dyn Job>)> {
-        let mut queue = self.queue();
+        let mut queue = locked(&self.queue);
         queue.idle += 1;
         let queue = self.changed.wait_while(queue, |it| it.jobs.is_empty() && !it.is_closed);
         let mut queue = queue.unwrap_or_else(PoisonError::into_inner);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio_postgres::Config;
-use tokio_postgres::config::SslMode;
+use tokio_postgres::config::{Host, SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::tls::{self, Checks};
@@ -24,25 +24,41 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn parse(url: &str) -> Result<Self> {
-        let (address, query) = url.split_once('?').unwrap_or((url, ""));
-        let (mut mode, mut roots, mut schema) = (None, None, None);
+        let (address, query) = split(url);
+        // Form decoding would take + for a space, and the driver any @ for the end of a password.
+        let query = query.replace('+', "%2B").replace('@', "%40");
+        let variable = |name| std::env::var(name).ok().filter(|it| !it.is_empty());
+        let (mut mode, mut roots) = (variable("PGSSLMODE"), variable("PGSSLROOTCERT"));
         let (mut connections, mut lease_seconds, mut others) = (16, 10, Vec::new());
+        let mut schema = None;
         for pair in query.split('&') {
             let Some((name, value)) = url::form_urlencoded::parse(pair.as_bytes()).next() else {
                 continue;
             };
             match &*name {
-                "sslmode" => mode = Some(value),
-                "sslrootcert" => roots = Some(value),
+                "sslmode" => mode = Some(value.into()),
+                "sslrootcert" => roots = Some(value.into()),
                 "schema" => schema = Some(plain_name(&value)?),
                 "connections" => connections = number(&name, &value, 4..=1000)?,
                 "lease_seconds" => lease_seconds = number(&name, &value, 2..=3600)?,
+                // In libpq the option replaces the address's, but the driver would add it to that.
+                "host" | "port" if !read(address)?.get_hosts().is_empty() => {
+                    return Err(Error::failed(
+                        "give the host and the port either before the database's name or as \
+                         options, not in both places",
+                    ));
+                }
                 _ => others.push(pair),
             }
         }
-        let mut config: Config =
-            format!("{address}?{}", others.join("&")).parse().map_err(|_| malformed())?;
-        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+        let mut config = read(&format!("{address}?{}", others.join("&")))?;
+        if config.get_hosts().is_empty() {
+            // The driver starts no TLS without a host.
+            for address in config.get_hostaddrs().to_vec() {
+                config.host(address.to_string());
+            }
+        }
+        if config.get_hosts().is_empty() {
             return Err(malformed());
         }
         if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
@@ -70,7 +86,10 @@ impl Settings {
                 return Err(Error::failed(format!("sslmode must be {modes}")));
             }
         };
-        config.ssl_mode(mode);
+        // The server has no TLS on a Unix socket, so there the mode does not apply.
+        let uses_tcp = config.get_hosts().iter().any(|it| matches!(it, Host::Tcp(_)))
+            || !config.get_hostaddrs().is_empty();
+        config.ssl_mode(if uses_tcp { mode } else { SslMode::Disable });
         let tls = match (checks, roots.as_deref().filter(|it| *it != "system")) {
             // Anyone can get some certificate from a public issuer.
             (Checks::Issuer, None) => tls::connector(Checks::Name, None),
@@ -79,6 +98,20 @@ impl Settings {
         let lease = Duration::from_secs(lease_seconds as u64);
         Ok(Self { config, tls, schema, connections, lease })
     }
+}
+
+/// The address and the options. As in libpq, a ? before the password's @ starts no options.
+fn split(url: &str) -> (&str, &str) {
+    let rest = url.split_once("://").map_or(url, |it| it.1);
+    let after_user = rest.split_once('@').filter(|it| !it.0.contains('/')).map_or(rest, |it| it.1);
+    match after_user.split_once('?') {
+        Some((_, query)) => (&url[..url.len() - query.len() - 1], query),
+        None => (url, ""),
+    }
+}
+
+fn read(url: &str) -> Result<Config> {
+    url.parse().map_err(|_| malformed())
 }
 
 fn malformed() -> Error {
@@ -118,6 +151,32 @@ mod tests {
         assert_eq!(config.get_connect_timeout(), Some(&Duration::from_secs(3)));
         assert_eq!((config.get_ssl_mode(), schema.unwrap()), (SslMode::Require, "\"hr\"".into()));
         assert!(Settings::parse("postgres://db/x?schema=a%22b").is_err());
+    }
+
+    #[test]
+    fn a_url_names_the_server_that_it_does_in_libpq() {
+        for (url, host, user, password) in [
+            ("postgres://db/x?user=me@corp&password=a+b@c", "db", "me@corp", "a+b@c"),
+            ("postgres://u:a?b&schema=c@db/x?connections=4", "db", "u", "a?b&schema=c"),
+            ("postgres://u:p@/x?host=db&port=6432", "db", "u", "p"),
+            ("postgres://u:p@/x?hostaddr=127.0.0.1", "127.0.0.1", "u", "p"),
+        ] {
+            let config = Settings::parse(url).unwrap().config;
+            assert_eq!(
+                (config.get_hosts(), config.get_user(), config.get_password()),
+                (&[Host::Tcp(host.into())][..], Some(user), Some(password.as_bytes()))
+            );
+        }
+        for url in ["postgres://u@localhost/x?host=db", "postgres://db/x?port=6432"] {
+            assert!(Settings::parse(url).is_err_and(|it| it.0.to_string().contains("both places")));
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_unix_socket_needs_no_tls() {
+        let settings = Settings::parse("postgres:///x?host=/run/db&sslmode=require").unwrap();
+        assert_eq!(settings.config.get_ssl_mode(), SslMode::Disable);
     }
 
     proptest! {

@@ -97,6 +97,8 @@ impl From<tokio_postgres::Error> for Error {
             // The driver tells its kinds of error apart only in words.
             let advice = if fault.contains("password missing") {
                 "put the password in the URL, or in PGPASSWORD"
+            } else if fault.contains("UnsupportedCertVersion") {
+                "give the server an X.509 version 3 certificate, with its name as subjectAltName"
             } else if fault.contains("TLS handshake") {
                 "check sslmode, sslrootcert and the host's name in the URL"
             } else {

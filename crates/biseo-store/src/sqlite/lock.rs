@@ -11,8 +11,7 @@ use std::time::Duration;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::locked;
-use crate::backend::Lease;
+use crate::backend::{Lease, locked};
 
 /// NTFS allows a file 1,023 links.
 const MAX_LINKS: usize = 1000;

@@ -7,7 +7,7 @@ mod worker;
 
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use async_trait::async_trait;
 use biseo_core::store::{self, SessionKey};
@@ -16,7 +16,7 @@ use rusqlite::Connection;
 pub(crate) use self::connection::transact;
 use self::lock::Locks;
 use self::worker::Worker;
-use crate::backend::{Backend, Job, Lane, Lease};
+use crate::backend::{Backend, Job, Lane, Lease, locked};
 use crate::error::{Error, Result};
 use crate::sql::Db;
 
@@ -35,7 +35,10 @@ pub(crate) struct Sqlite {
 
 impl Sqlite {
     pub fn open(folder: &Path) -> Result<Self> {
-        let (file, locks) = (folder.join("biseo.db"), folder.join("locks"));
+        // SQLite takes a name that starts with `file:` for a URI, and some files are opened later,
+        // when the process may be in another folder.
+        let file = std::path::absolute(folder.join("biseo.db"))?;
+        let locks = file.with_file_name("locks");
         // SQLite would take it for a new one. `locks` is made only once the file has its tables.
         if locks.exists() && file.metadata().is_ok_and(|it| it.len() == 0) {
             return Err(Error::damaged("its file is empty"));
@@ -93,9 +96,10 @@ impl Backend for Sqlite {
     }
 
     fn scrub(&self) -> Result<()> {
-        let scrub = "INSERT INTO memory_terms (memory_terms) VALUES ('optimize');
-                     VACUUM; PRAGMA wal_checkpoint(TRUNCATE);";
-        Ok(open::writer(&self.file)?.execute_batch(scrub)?)
+        let connection = open::writer(&self.file)?;
+        let rewrite = "INSERT INTO memory_terms (memory_terms) VALUES ('optimize'); VACUUM;";
+        connection.execute_batch(rewrite)?;
+        open::empty_log(&connection, open::LOCK_PATIENCE)
     }
 }
 
@@ -124,8 +128,4 @@ impl Backend for InMemory {
         impl Lease for Unshared {}
         Ok(Some(Box::new(Unshared)))
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

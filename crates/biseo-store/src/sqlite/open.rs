@@ -14,7 +14,9 @@ use crate::sql::Dialect;
 const APPLICATION_ID: i64 = 0x4253_454F;
 
 /// How long to wait for another process's transaction.
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+pub(super) const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+/// Between tries for a lock that SQLite does not wait for.
+const PAUSE: Duration = Duration::from_millis(5);
 
 /// The connection that writes, with the file ready for use.
 pub(crate) fn writer(path: &Path) -> Result<Connection> {
@@ -85,11 +87,24 @@ fn use_write_ahead_log(connection: &Connection) -> Result<()> {
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
                     && started.elapsed() < LOCK_PATIENCE =>
             {
-                std::thread::sleep(Duration::from_millis(5));
+                std::thread::sleep(PAUSE);
             }
             Err(error) => return Err(error.into()),
         }
     }
+}
+
+/// Until this has worked, the file and its log keep the old pages.
+pub(super) fn empty_log(connection: &Connection, patience: Duration) -> Result<()> {
+    let started = Instant::now();
+    // "Busy" comes as a row and not as an error, and at once if another checkpoint is running.
+    while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+        if started.elapsed() >= patience {
+            return Err(Error::failed("a long read, such as a backup, still needs the old pages"));
+        }
+        std::thread::sleep(PAUSE);
+    }
+    Ok(())
 }
 
 fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<()> {
@@ -122,6 +137,21 @@ mod tests {
             })
             .unwrap();
         assert_eq!(settings, ("wal".into(), 2));
+    }
+
+    #[test]
+    fn a_log_that_a_reader_needs_does_not_pass_for_emptied() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("biseo.db");
+        let (writer, reader) = (writer(&file).unwrap(), reader(&file).unwrap());
+        writer.busy_timeout(Duration::ZERO).unwrap();
+        reader.execute_batch("BEGIN").unwrap();
+        version(&reader).unwrap();
+        assert!(empty_log(&writer, Duration::ZERO).is_err());
+
+        reader.execute_batch("COMMIT").unwrap();
+        empty_log(&writer, Duration::ZERO).unwrap();
+        assert_eq!(file.with_extension("db-wal").metadata().unwrap().len(), 0);
     }
 
     #[test]
