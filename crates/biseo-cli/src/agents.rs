@@ -45,7 +45,15 @@ impl Loader {
         Self { data, ..self }
     }
 
-    fn shipped(&self, agent: Agent) -> Result<Loaded> {
+    pub fn load_shipped(&self, word: &str) -> Result<Loaded> {
+        let shipped = biseo_agents::all();
+        let known = shipped.iter().map(Agent::name).collect::<Vec<_>>().join(", ");
+        let Some(agent) = shipped.iter().find(|agent| agent.name() == word).cloned() else {
+            let advice = "name a folder with an agent.yaml (`biseo new DIR` makes one)";
+            bail!(WrongUsage(format!(
+                "there is no agent {word:?}; the agents are: {known}; or {advice}"
+            )));
+        };
         let word = agent.name().to_owned();
         let added = self.data.as_ref().map(|data| biseo_server::added_examples(data, &word));
         let agent = match added.filter(|file| file.exists()) {
@@ -62,23 +70,16 @@ impl Loader {
 
     /// A folder comes first: whoever has made `./weather` means that one.
     pub async fn load(&self, word: &str) -> Result<Loaded> {
-        let (path, shipped) = (Path::new(word), biseo_agents::all());
+        let path = Path::new(word);
         let is_agent_file = path.is_file() && path.file_stem().is_some_and(|name| name == "agent");
         let folder = path
             .parent()
             .filter(|_| is_agent_file)
             .map_or(path, |it| if it == "" { Path::new(".") } else { it });
         if !Folders::is_agent(folder) {
-            let known = shipped.iter().map(Agent::name).collect::<Vec<_>>().join(", ");
-            let Some(agent) = shipped.iter().find(|agent| agent.name() == word).cloned() else {
-                let advice = "name a folder with an agent.yaml (`biseo new DIR` makes one)";
-                bail!(WrongUsage(format!(
-                    "there is no agent {word:?}; the agents are: {known}; or {advice}"
-                )));
-            };
-            return self.shipped(agent);
+            return self.load_shipped(word);
         }
-        let mut folders = Folders::new().known_agents(shipped);
+        let mut folders = Folders::new().known_agents(biseo_agents::all());
         if self.chosen.is_none() {
             folders = folders.models(|spec| Ok(self.shared(&spec.parse()?)));
         }
@@ -87,27 +88,16 @@ impl Loader {
         Ok(Loaded { agent, word: word.into(), folders, notices, lack_of_examples })
     }
 
-    /// Several agents. A folder of agents' folders stands for all of them, as it does for ADK, and
-    /// no word for the shipped ones.
+    /// Several agents; see [`each_named`].
     pub async fn load_all(&self, words: &[String]) -> Result<Vec<Loaded>> {
-        if words.is_empty() {
-            return biseo_agents::all().into_iter().map(|agent| self.shipped(agent)).collect();
-        }
         let mut loaded = Vec::new();
-        for word in words {
-            let inner =
-                std::fs::read_dir(word).into_iter().flatten().flatten().map(|entry| entry.path());
-            let mut inner: Vec<_> = inner
-                .filter(|it| Folders::is_agent(it))
-                .map(|it| it.display().to_string())
-                .collect();
-            inner.sort();
-            if inner.is_empty() || Folders::is_agent(Path::new(word)) {
-                inner = vec![word.clone()];
-            }
-            for word in inner {
-                loaded.push(self.load(&word).await?);
-            }
+        for word in each_named(words) {
+            let is_shipped = words.is_empty();
+            loaded.push(if is_shipped {
+                self.load_shipped(&word)
+            } else {
+                self.load(&word).await
+            }?);
         }
         Ok(loaded)
     }
@@ -120,8 +110,11 @@ impl Loader {
 
     fn lack_of_examples(&self, agent: &Agent) -> Option<String> {
         let (usual, name) = (self.usual_model(), agent.name());
-        let needs_them = matches!(agent.model_name().unwrap_or(usual.name()), "local" | "matcher");
-        let tools = needs_them.then(|| agent.tools_without_examples().join(", "));
+        let needs_them = matches!(
+            biseo::host::own_model(agent).map_or(usual.name(), |it| it.name()),
+            "local" | "matcher"
+        );
+        let tools = needs_them.then(|| biseo::host::tools_without_examples(agent).join(", "));
         tools.filter(|it| !it.is_empty()).map(|tools| {
             worded!(
                 self.language,
@@ -132,9 +125,33 @@ impl Loader {
     }
 }
 
+/// A word for each agent. A folder of agents' folders stands for all of them, as it does for ADK,
+/// and no word for the shipped ones.
+pub fn each_named(words: &[String]) -> Vec<String> {
+    if words.is_empty() {
+        return biseo_agents::all().iter().map(|agent| agent.name().into()).collect();
+    }
+    let within = |word: &String| {
+        let inner = std::fs::read_dir(word).into_iter().flatten().flatten().map(|it| it.path());
+        let inner = inner.filter(|it| Folders::is_agent(it)).map(|it| it.display().to_string());
+        let mut inner = Vec::from_iter(inner);
+        inner.sort();
+        if inner.is_empty() || Folders::is_agent(Path::new(word)) {
+            vec![word.clone()]
+        } else {
+            inner
+        }
+    };
+    words.iter().flat_map(within).collect()
+}
+
 impl Loaded {
+    pub fn notices(&self) -> impl Iterator<Item = &String> {
+        self.notices.iter().chain(&self.lack_of_examples)
+    }
+
     pub fn show_notices(&self) {
-        for notice in self.notices.iter().chain(&self.lack_of_examples) {
+        for notice in self.notices() {
             terminal::note(&format!("{} {}", paint(CAUTION, "note:"), text::lines(notice)));
         }
     }

@@ -83,8 +83,12 @@ impl App {
         Ok(Store::open_existing(self.location()?)?)
     }
 
-    fn location(&self) -> Result<PathBuf> {
+    pub fn location(&self) -> Result<PathBuf> {
         self.options.data.clone().map_or_else(|| self.data_folder(), Ok)
+    }
+
+    pub fn loader(&self) -> &Loader {
+        &self.loader
     }
 
     /// Loads what the command's AGENT names, and gives the agent's name.
@@ -142,7 +146,8 @@ impl App {
         if let (Some(stored), Some(folder)) = (stored, folder)
             && let Ok(own) = self.loader.load(&folder.to_string_lossy()).await
             && own.agent.name() == agent
-            && own.agent.model_name().unwrap_or(self.model().name()) == stored
+            && biseo::host::own_model(&own.agent).map_or(self.model().name(), |it| it.name())
+                == stored
         {
             return self.runtime_with(vec![own.agent], self.model()).await;
         }
@@ -281,7 +286,9 @@ impl App {
             if choice.continue_latest { runtime.latest_session(agent, &user).await? } else { None };
         match (&choice.session, key, latest) {
             (Some(id), ..) => runtime.session(agent, &user, id),
-            (None, Some(key), latest) => runtime.session_for_key(agent, &user, key, latest).await,
+            (None, Some(key), latest) => {
+                biseo::host::session_for_key(runtime, agent, &user, key, latest).await
+            }
             (None, None, Some(latest)) => Ok(latest),
             (None, None, None) => runtime.new_session(agent, &user),
         }

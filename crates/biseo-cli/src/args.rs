@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use biseo::Language;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use jiff::Timestamp;
 use jiff::fmt::temporal::{DateTimeParser, Pieces, PiecesOffset};
 use jiff::tz::{Offset, TimeZone};
@@ -11,6 +12,7 @@ use jiff::tz::{Offset, TimeZone};
 use crate::commands::artifacts::Artifacts;
 use crate::commands::care::Care;
 use crate::commands::decide::Decide;
+use crate::commands::doctor::Doctor;
 use crate::commands::documents::Documents;
 use crate::commands::eval::{Case, Eval};
 use crate::commands::mail::Mail;
@@ -23,7 +25,7 @@ use crate::models::ModelSpec;
 
 /// AI agents that do real work: the model proposes, code decides, you confirm.
 #[derive(Parser)]
-#[command(name = "biseo", version, after_help = EXAMPLE)]
+#[command(name = "biseo", bin_name = "biseo", version, after_help = EXAMPLE)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -31,62 +33,101 @@ pub struct Cli {
     pub options: Options,
 }
 
-const EXAMPLE: &str =
-    "Try:\n  biseo run schedule \"다음 주 화요일 세 시에 민수랑 회의\"\n  biseo web";
+const EXAMPLE: &str = "Try:
+  biseo run schedule \"다음 주 화요일 세 시에 민수랑 회의\"
+  biseo run schedule \"Lunch with Alice on Friday at noon\"
+  biseo web
+  biseo doctor    # if something does not work";
 
-#[derive(Args)]
+const INSTALLING: &str = "To turn it on:
+  bash        add to ~/.bashrc: source <(biseo completions bash)
+  zsh         add to ~/.zshrc, after compinit: source <(biseo completions zsh)
+  fish        biseo completions fish > ~/.config/fish/completions/biseo.fish
+  powershell  add to $PROFILE: biseo completions powershell | Out-String | Invoke-Expression";
+
+impl Cli {
+    /// This process's arguments. For `doctor`, a bad `--model` is one more fault to report.
+    pub fn read() -> Result<Self, clap::Error> {
+        Self::try_parse().or_else(|error| Self::doctor_with_bad_model().ok_or(error))
+    }
+
+    fn doctor_with_bad_model() -> Option<Self> {
+        let any_text = |_: &str| Ok::<_, std::convert::Infallible>(ModelSpec::default());
+        let lenient = Self::command().mut_arg("model", |it| it.value_parser(any_text));
+        let matches = lenient.try_get_matches().ok()?;
+        let spec = matches.get_raw("model")?.next()?.to_str()?;
+        let mut cli = Self::from_arg_matches(&matches).ok()?;
+        let Command::Doctor(doctor) = &mut cli.command else { return None };
+        let advice = spec.parse::<ModelSpec>().err()?;
+        doctor.model_fault = Some(format!("{spec:?} names no model; {advice}"));
+        cli.options.model = None;
+        Some(cli)
+    }
+}
+
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Options {
     /// The store: a folder, or a postgres:// URL [default: the platform's data folder]
     #[arg(long, global = true, env = "BISEO_DATA", hide_env_values = true, value_name = "DIR|URL")]
     pub data: Option<PathBuf>,
-    /// local (default), matcher, local/REPO_OR_PATH, or PROVIDER/NAME with openai, anthropic,
-    /// gemini, ollama or openai-chat. matcher+SPEC asks the matcher first
-    #[arg(long, global = true, env = "BISEO_MODEL", value_name = "SPEC")]
+    /// The model: local (the matcher, which learns from examples, and then a small chat model),
+    /// matcher, local/REPO_OR_PATH, or PROVIDER/NAME with openai, anthropic, gemini, ollama or
+    /// openai-chat. matcher+SPEC asks the matcher first [default: local]
+    #[arg(long, global = true, env = "BISEO_MODEL", hide_env_values = true, value_name = "SPEC")]
     pub model: Option<ModelSpec>,
-    /// What makes decisions: laya (default) or chat, which is the model
+    /// What answers typed questions, such as where a mail goes: the small classifier Laya, or the
+    /// chat model of --model [default: laya]
     #[arg(
         long,
         global = true,
         env = "BISEO_ENGINE",
+        hide_env_values = true,
         value_name = "laya|chat",
         hide_possible_values = true
     )]
     pub engine: Option<Engine>,
     /// A Laya checkpoint, instead of the published ones
-    #[arg(long, global = true, env = "BISEO_CHECKPOINT", value_name = "REPO_OR_DIR")]
+    #[arg(
+        long,
+        global = true,
+        env = "BISEO_CHECKPOINT",
+        hide_env_values = true,
+        value_name = "REPO_OR_DIR"
+    )]
     pub checkpoint: Option<String>,
     /// Run Laya in 8-bit integers, which is faster and moves its probabilities a little
-    #[arg(long, global = true, env = "BISEO_QUANTISED", alias = "quantized", value_parser = clap::builder::FalseyValueParser::new())]
+    #[arg(long, global = true, env = "BISEO_QUANTISED", hide_env_values = true, alias = "quantized", value_parser = clap::builder::FalseyValueParser::new())]
     pub quantised: bool,
     /// Who is asking [default: your login name]
-    #[arg(long, global = true, env = "BISEO_USER", value_name = "NAME")]
+    #[arg(long, global = true, env = "BISEO_USER", hide_env_values = true, value_name = "NAME")]
     pub user: Option<String>,
-    /// The calendar's present, such as 2026-07-08T09:00:00+09:00
-    #[arg(long, global = true, env = "BISEO_NOW", value_name = "RFC3339", value_parser = moment)]
+    /// The moment that dates are counted from, such as 2026-07-08T09:00:00+09:00 [default: now]
+    #[arg(long, global = true, env = "BISEO_NOW", hide_env_values = true, value_name = "RFC3339", value_parser = moment)]
     pub now: Option<Moment>,
     /// Your time zone, such as Asia/Seoul [default: the offset of --now, or the system's]
-    #[arg(long, global = true, env = "BISEO_TZ", value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
+    #[arg(long, global = true, env = "BISEO_TZ", hide_env_values = true, value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
     pub tz: Option<TimeZone>,
     /// The language of replies [default: that of the message]
-    #[arg(long, global = true, env = "BISEO_LANG", value_name = "ko|en", value_parser = language)]
+    #[arg(long, global = true, env = "BISEO_LANG", hide_env_values = true, value_name = "ko|en", value_parser = language)]
     pub lang: Option<Language>,
-    /// Where your records are seen: in all your conversations, or only the one that made them
+    /// Where your records are seen: in all your sessions, or only the one that made them
     #[arg(
         long,
         global = true,
         env = "BISEO_RECORD_SCOPE",
+        hide_env_values = true,
         value_name = "SCOPE",
         default_value = "user"
     )]
     pub record_scope: RecordScope,
-    /// A TOML settings file
-    #[arg(long, global = true, env = "BISEO_CONFIG", value_name = "FILE")]
+    /// A TOML settings file, for what no option gives
+    #[arg(long, global = true, env = "BISEO_CONFIG", hide_env_values = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Offer only tools that read
+    /// Offer only tools that read, and carry out no approval, import or undo
     #[arg(long, global = true)]
     pub read_only: bool,
-    /// Print one JSON value
+    /// Print JSON instead of text
     #[arg(long, global = true)]
     pub json: bool,
 }
@@ -105,7 +146,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         state: Option<PathBuf>,
     },
-    /// Write a working agent into a folder, to make your own from
+    /// Start your own agent from a working one, in a new folder
     New {
         /// The folder, which is made if need be
         #[arg(value_name = "DIR")]
@@ -126,31 +167,31 @@ pub enum Command {
     Approvals,
     /// Carry out a change that waits
     Approve {
-        /// The approval's id
+        /// The approval's id, from `biseo approvals`
         id: String,
     },
     /// Turn down a change that waits
     Reject {
-        /// The approval's id
+        /// The approval's id, from `biseo approvals`
         id: String,
         /// Why, for the agent to read
-        #[arg(long)]
+        #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
     },
     /// Reverse a change, unless its records have changed since
     Undo {
-        /// The receipt's id
+        /// The receipt's id, which was printed with the change
         receipt: String,
     },
     /// List your outside actions whose outcome is unknown
     Actions,
-    /// Say whether such an action took effect
+    /// Say whether an action with an unknown outcome took effect
     Settle {
-        /// The action's id
+        /// The action's id, from `biseo actions`
         id: String,
         /// What you found in the outside system
         finding: Finding,
-        /// For the agent to read
+        /// What else you found, for the agent to read
         #[arg(long, value_name = "TEXT")]
         note: Option<String>,
     },
@@ -158,19 +199,19 @@ pub enum Command {
     Mcp(Mcp),
     /// Show every step of a session
     Trace {
-        /// The agent
+        /// A shipped agent, such as schedule, or a folder
         agent: String,
         /// The session [default: your latest]
         #[arg(long, value_name = "ID")]
         session: Option<String>,
     },
-    /// Grade an agent by the end state of its cases
+    /// Run an agent's test cases, and grade what it has stored and said
     Eval(Eval),
-    /// Write a session, or an ADK evaluation set, as a case
+    /// Turn a session, or an ADK evaluation set, into a test case for `biseo eval`
     Case(Case),
     /// List an agent's tools
     Tools {
-        /// The agent
+        /// A shipped agent, such as schedule, or a folder
         agent: String,
     },
     /// List, import or export an agent's records
@@ -193,14 +234,14 @@ pub enum Command {
     /// List, upload, download or delete a session's files
     #[command(subcommand)]
     Artifacts(Artifacts),
-    /// Answer typed questions about states, a JSON line for each
+    /// Answer typed questions (yes or no, a choice, a score) about texts or JSON
     Decide(Decide),
-    /// Clean a mail, or file a mailbox as tickets
+    /// Strip a mail of quotes and signatures, or file a mailbox as tickets
     #[command(subcommand)]
     Mail(Mail),
-    /// Read a Korean or English date phrase
+    /// Show the date that a Korean or English phrase stands for
     When {
-        /// The phrase, such as "담주 화욜 세시반"
+        /// The phrase, such as "next Tuesday at 3" or "담주 화욜 세시반"
         text: String,
     },
     /// Turn a text into JSON, and save nothing
@@ -210,6 +251,14 @@ pub enum Command {
         /// A JSON Schema for the answer [default: the text's schedule requests]
         #[arg(long, value_name = "FILE")]
         schema: Option<PathBuf>,
+    },
+    /// Check the settings, store, agents and models, and say how to fix each fault
+    Doctor(Doctor),
+    /// Print the script that lets your shell complete commands and options
+    #[command(after_help = INSTALLING)]
+    Completions {
+        /// Your shell
+        shell: Shell,
     },
 }
 
@@ -244,6 +293,8 @@ impl Command {
             | Self::Actions
             | Self::Settle { .. }
             | Self::Schema
+            | Self::Doctor(_)
+            | Self::Completions { .. }
             | Self::Web(_)
             | Self::Serve(_)
             | Self::Users(_)
@@ -280,7 +331,7 @@ pub struct Run {
     pub message: String,
     #[command(flatten)]
     pub session: SessionChoice,
-    /// Makes a retry safe: the same KEY again returns the first result
+    /// Make a retry safe: the same KEY again returns the first result
     #[arg(long, value_name = "KEY")]
     pub request_id: Option<String>,
     /// Say yes in advance to what this message leads to
@@ -290,10 +341,10 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Serve {
-    /// Shipped agents or folders [default: all that are shipped]
+    /// Shipped agents or folders [default: those in the settings, or all that are shipped]
     #[arg(value_name = "AGENT")]
     pub agents: Vec<String>,
-    /// The address and port, such as 0.0.0.0:8080; port 0 picks a free one [default: 127.0.0.1:8080]
+    /// The address and port to listen on; port 0 picks a free one [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<String>,
 }

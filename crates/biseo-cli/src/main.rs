@@ -10,14 +10,14 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use serde_json::json;
 
 use crate::app::{App, WrongUsage};
 use crate::args::{Cli, Command, Options};
+use crate::show::text::without_passwords;
 
 fn main() -> ExitCode {
-    let Cli { command, options } = Cli::try_parse().unwrap_or_else(|error| {
+    let Cli { command, options } = Cli::read().unwrap_or_else(|error| {
         let message = without_passwords(&error.to_string());
         if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
             drop(terminal::print_json(&json!({"error": message.trim()})));
@@ -40,29 +40,20 @@ fn main() -> ExitCode {
     })
 }
 
-/// An error may quote a database's URL that was put in the wrong place.
-fn without_passwords(message: &str) -> String {
-    let hide = |word: &str| {
-        // Taken for a path, it has lost a slash.
-        let (scheme, rest) = word.split_once(":/").filter(|it| it.0.contains("postgres"))?;
-        let may_have_one = rest.contains('@') || rest.contains("password=");
-        let end = word.trim_end_matches(|c: char| c.is_whitespace() || "'\";:,".contains(c)).len();
-        may_have_one.then(|| format!("{scheme}://…{}", &word[end..]))
-    };
-    let words = message.split_inclusive(char::is_whitespace);
-    words.map(|word| hide(word).unwrap_or_else(|| word.into())).collect()
-}
-
 fn run(mut command: Command, options: Options) -> anyhow::Result<ExitCode> {
-    let mut app = App::new(options)?;
     let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     let outcome = tokio.block_on(async {
+        if let Command::Doctor(doctor) = command {
+            return commands::doctor::run(options, doctor).await;
+        }
+        let mut app = App::new(options)?;
         let asks_a_model = !matches!(&command, Command::Eval(eval) if !eval.asks_a_model());
         if let Some(agent) = command.agent_mut() {
             *agent = app.load_agent(agent, asks_a_model).await?;
         }
         commands::run(&app, command).await
     });
+    tokio.block_on(biseo::host::close_mcp_connections());
     // A model that ran out of time may still be computing; nothing waits for it.
     tokio.shutdown_background();
     outcome

@@ -32,7 +32,7 @@ pub enum Artifacts {
         #[arg(long = "type", value_name = "TYPE", default_value = "application/octet-stream")]
         media_type: String,
     },
-    /// Write a file's content
+    /// Copy a stored file out
     Download {
         #[command(flatten)]
         of: Place,
@@ -40,7 +40,7 @@ pub enum Artifacts {
         name: String,
         /// Where to write it, or - for standard output
         file: PathBuf,
-        /// Counts from 0 [default: the newest]
+        /// The version, counted from 0 [default: the newest]
         #[arg(long, value_name = "N")]
         version: Option<u64>,
     },
@@ -65,7 +65,7 @@ impl Artifacts {
 
 #[derive(Args)]
 pub struct Place {
-    /// The agent
+    /// A shipped agent, such as schedule, or a folder
     agent: String,
     /// The session
     #[arg(long, value_name = "ID")]

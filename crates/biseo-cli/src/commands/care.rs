@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use biseo::{Copied, Erased, Store, Verified, worded};
+use biseo::{Copied, Erased, Language, Store, Verified, worded};
 use clap::Subcommand;
-use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::users::print_done;
@@ -18,12 +17,12 @@ use crate::terminal;
 pub enum Care {
     /// Write the whole store to a new file, also while it is in use
     Backup {
-        /// The file
+        /// The file to write, which must be new
         file: PathBuf,
     },
     /// Fill a new or empty store from a backup
     Restore {
-        /// The backup
+        /// A file that `biseo backup` wrote
         file: PathBuf,
     },
     /// Copy the whole store into an empty one, such as from SQLite to PostgreSQL
@@ -32,12 +31,12 @@ pub enum Care {
         #[arg(value_name = "DIR|URL")]
         to: PathBuf,
     },
-    /// Check that every record follows from its receipts
+    /// Check the store for damage: every record must follow from its receipts
     Verify,
-    /// Delete old conversations. Their records and receipts stay
+    /// Delete old sessions. Their records and receipts stay
     Prune {
         /// Those whose last turn is more than this many days ago
-        #[arg(long)]
+        #[arg(long, value_name = "N")]
         days: u16,
         /// Do not ask first
         #[arg(long, short)]
@@ -82,9 +81,15 @@ pub async fn run(app: &App, command: Care) -> Result<ExitCode> {
 
 async fn verify(app: &App) -> Result<ExitCode> {
     let found = waiting(app, app.existing_store()?.verify()).await?;
-    let (Verified { records, receipts, events, faults, .. }, language) = (&found, app.language());
-    let mut lines = Vec::from_iter(faults.iter().map(|fault| text::line(fault)));
-    lines.push(match faults.is_empty() {
+    let mut lines = Vec::from_iter(found.faults.iter().map(|fault| text::line(fault)));
+    lines.push(verdict(&found, app.language()));
+    print_done(app, json!(found), &lines.join("\n"))?;
+    Ok(if found.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+pub(super) fn verdict(found: &Verified, language: Language) -> String {
+    let Verified { records, receipts, events, faults, .. } = found;
+    match faults.is_empty() {
         true => worded!(
             language,
             "이상 없어요. 기록 {records}개, 영수증 {receipts}개, 단계 {events}개를 확인했어요.",
@@ -95,23 +100,21 @@ async fn verify(app: &App) -> Result<ExitCode> {
             "저장소가 손상됐거나 다른 프로그램이 바꿨어요. 백업을 새 저장소에 복원해 주세요.",
             "The store is damaged, or another program has changed it. Restore a backup into a new one."
         ),
-    });
-    print_done(app, json!(found), &lines.join("\n"))?;
-    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
 }
 
 async fn prune(app: &App, days: u16, yes: bool) -> Result<()> {
     refuse_if_read_only(app)?;
     let (store, language) = (app.existing_store()?, app.language());
-    // Sessions are dated by the real clock, whatever `--now` says.
-    let before = Timestamp::now().checked_sub(SignedDuration::from_hours(24 * i64::from(days)))?;
-    let old = store.old_sessions(before).await?;
+    let (before, approval_time) =
+        (biseo::host::days_ago(days), biseo::Limits::default().approval_time);
+    let old = store.count_prunable(before, approval_time).await?;
     if old > 0 && !yes {
         let question =
             worded!(language, "대화 {old}개를 영구히 지울까요?", "Delete {old} sessions for good?");
         confirm(app, &question)?;
     }
-    let gone = waiting(app, store.prune(before)).await?;
+    let gone = waiting(app, store.prune(before, approval_time)).await?;
     let words = worded!(language, "대화 {gone}개를 지웠어요.", "Deleted sessions: {gone}.");
     print_done(app, json!({"sessions": gone}), &words)
 }
@@ -182,7 +185,7 @@ fn confirm(app: &App, question: &str) -> Result<()> {
         bail!(WrongUsage(format!("{question} Add --yes to do so; nothing was changed")));
     }
     let answer = terminal::ask(&format!("{question} [y/N] ")).unwrap_or_default();
-    ensure!(biseo::yes_or_no(&answer) == Some(true), "nothing was changed");
+    ensure!(biseo::host::yes_or_no(&answer) == Some(true), "nothing was changed");
     Ok(())
 }
 

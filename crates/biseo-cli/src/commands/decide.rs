@@ -21,9 +21,9 @@ const MAX_REQUEST_BYTES: u64 = 8 << 20;
 pub struct Decide {
     /// Lines such as {"state": …, "questions": {…}}, or - for standard input
     file: PathBuf,
-    /// For a state that does not fit: windows (default) reads all of it, truncate a part, and
-    /// refuse none
-    #[arg(long, value_name = "HOW", default_value = "windows", hide_default_value = true)]
+    /// For a state that is too long: windows (read all of it in parts), truncate (read one part) or
+    /// refuse
+    #[arg(long, value_name = "HOW", default_value = "windows")]
     overflow: Overflow,
     /// Add each answer's token ids and logits
     #[arg(long)]

@@ -20,7 +20,7 @@ pub enum Documents {
     },
     /// Add a Markdown, text, PDF, DOCX or HWPX file, in place of any of the same name
     Add {
-        /// The agent
+        /// A shipped agent, such as leave, or a folder
         agent: String,
         /// The file
         file: PathBuf,
@@ -30,7 +30,7 @@ pub enum Documents {
     },
     /// Remove a document
     Remove {
-        /// The agent
+        /// A shipped agent, such as leave, or a folder
         agent: String,
         /// Its file's name
         name: String,
@@ -40,12 +40,12 @@ pub enum Documents {
     },
     /// Show the passages that answer a question
     Search {
-        /// The agent
+        /// A shipped agent, such as leave, or a folder
         agent: String,
         /// The question
         query: String,
         /// The most passages to show
-        #[arg(long, default_value_t = 3)]
+        #[arg(long, value_name = "N", default_value_t = 3)]
         limit: usize,
     },
 }
@@ -67,13 +67,21 @@ pub async fn run(app: &App, mut command: Documents) -> Result<ExitCode> {
     let turn = match command {
         Documents::Add { file, yes, .. } => {
             let (name, bytes) = (file.to_string_lossy(), super::read_file(&file)?);
-            let turn = runtime.new_session(&agent, &user)?.add_document(&name, &bytes, yes).await;
+            let turn = runtime
+                .new_session(&agent, &user)?
+                .as_administrator()
+                .add_document(&name, &bytes, yes)
+                .await;
             turn.with_context(|| {
                 worded!(language, "{name} 파일을 추가하지 않았어요", "{name} was not added")
             })?
         }
         Documents::Remove { name, yes, .. } => {
-            runtime.new_session(&agent, &user)?.remove_document(&name, yes).await?
+            runtime
+                .new_session(&agent, &user)?
+                .as_administrator()
+                .remove_document(&name, yes)
+                .await?
         }
         Documents::List { .. } => {
             let all = runtime.documents(&agent, &user).await?;

@@ -17,7 +17,7 @@ use crate::show::text::{self, BAD, BOLD, CAUTION, DIM, GOOD, paint};
 use crate::terminal;
 
 /// Where an agent's folder keeps its cases.
-const FOLDER: &str = "evals";
+pub(super) const FOLDER: &str = "evals";
 
 #[derive(Args)]
 pub struct Eval {
@@ -25,7 +25,7 @@ pub struct Eval {
     pub agent: String,
     /// YAML files, folders of them, or ADK's .evalset.json [default: the agent's own, in evals/]
     cases: Vec<PathBuf>,
-    /// How many trials each case gets [default: 3]
+    /// How many times each case is run [default: 3]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=100))]
     repeat: Option<u8>,
     /// Only the cases with this tag; ko and en are tags too
@@ -34,19 +34,19 @@ pub struct Eval {
     /// Only the cases with these words in their name
     #[arg(long, value_name = "WORDS")]
     case: Option<String>,
-    /// Only every Nth of those
+    /// Only every Nth of the selected cases
     #[arg(long, value_name = "N", default_value = "1", hide_default_value = true)]
     every: std::num::NonZeroUsize,
-    /// Another model, shown beside the first
+    /// Run the cases with this model too, and show both results
     #[arg(long, value_name = "SPEC")]
     beside: Vec<ModelSpec>,
-    /// How many trials run at once
+    /// How many cases run at once
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=64))]
     jobs: u8,
-    /// Keep the models' replies in this file
+    /// Keep the models' replies in this file, for --replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Play such a file, with no model or key
+    /// Play the replies that --record kept, with no model or key
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "beside"])]
     replay: Option<PathBuf>,
     /// Play each message's reference calls, to check the cases themselves
@@ -69,7 +69,7 @@ pub struct Case {
     /// The session [default: your latest]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
-    /// Convert this .evalset.json instead
+    /// Convert this .evalset.json of Google's ADK instead of a session
     #[arg(long, value_name = "FILE", conflicts_with = "session")]
     adk: Option<PathBuf>,
 }
@@ -218,7 +218,7 @@ fn selected(app: &App, options: &Eval) -> Result<Suite> {
 }
 
 fn from_adk(app: &App, agent: &str, file: &Path) -> Result<String> {
-    let tools = app.agent(agent)?.offered_tools()?;
+    let tools = biseo::host::offered_tools(&app.agent(agent)?)?;
     // Unless it is asked for, nothing of this machine or this moment may reach a recording.
     let (now, is_zoned) = (
         app.options.now.map(|it| it.instant),

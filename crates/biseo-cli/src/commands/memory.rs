@@ -19,15 +19,15 @@ const SESSION: &str = "memory";
 pub enum Memory {
     /// Show your facts and past conversations, newest first
     List {
-        /// The agent
+        /// A shipped agent, such as schedule, or a folder
         agent: String,
         /// Leave out the conversations
         #[arg(long)]
         facts: bool,
     },
-    /// Search them by words and by meaning
+    /// Search your facts and past conversations by words and by meaning
     Search {
-        /// The agent
+        /// A shipped agent, such as schedule, or a folder
         agent: String,
         /// What to find
         query: String,
@@ -40,7 +40,7 @@ pub enum Memory {
     },
     /// Add facts, all or none
     Add {
-        /// The agent
+        /// A shipped agent, such as schedule, or a folder
         agent: String,
         /// The facts
         #[arg(value_name = "FACT", required_unless_present = "file")]
@@ -51,9 +51,9 @@ pub enum Memory {
     },
     /// Remove entries for good
     Forget {
-        /// The agent
+        /// A shipped agent, such as schedule, or a folder
         agent: String,
-        /// Their ids
+        /// Their ids, from `biseo memory list`
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
         /// Remove them without asking

@@ -4,7 +4,9 @@ pub mod artifacts;
 pub mod care;
 mod chat;
 mod chat_file;
+mod completions;
 pub mod decide;
+pub mod doctor;
 pub mod documents;
 pub mod eval;
 mod export;
@@ -48,6 +50,8 @@ pub async fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Decide(options) => return decide::run(app, options).await,
         Command::Mail(command) => return mail::run(app, command).await,
         Command::Care(command) => return care::run(app, command).await,
+        Command::Doctor(options) => return doctor::run(app.options.clone(), options).await,
+        Command::Completions { shell } => completions::print(app, shell)?,
         Command::Case(options) => eval::case(app, options).await?,
         Command::Actions => inspect::actions(app).await?,
         Command::Mcp(options) => mcp::serve(app, options).await?,

@@ -24,7 +24,7 @@ pub async fn team(app: &App, options: Serve) -> Result<()> {
     let _telemetry = Telemetry::start(&settings, "info").map_err(WrongUsage)?;
     let address = options.listen.or(settings.listen.clone());
     let address = resolve(address.as_deref().unwrap_or(USUAL_ADDRESS)).await?;
-    let is_https = settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https");
+    let is_https = settings.is_https();
     let listener = listen(address).await?;
     let address = listener.local_addr()?;
     let (setup, agents) = setup(app, &options.agents, settings).await?;
@@ -132,7 +132,7 @@ async fn setup(app: &App, named: &[String], settings: Settings) -> Result<(Setup
     Ok((setup, Agents { loader, words, loaded }))
 }
 
-async fn resolve(address: &str) -> Result<SocketAddr> {
+pub(super) async fn resolve(address: &str) -> Result<SocketAddr> {
     let found =
         lookup_host(address).await.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
     let advice =

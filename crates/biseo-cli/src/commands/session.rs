@@ -16,7 +16,7 @@ use crate::terminal;
 pub enum WholeSession {
     /// Write a session's conversation and state as JSON
     Export {
-        /// The agent, such as weather
+        /// A shipped agent, such as weather, or a folder
         agent: String,
         /// The session [default: your latest]
         #[arg(long, value_name = "ID")]
@@ -24,9 +24,9 @@ pub enum WholeSession {
         /// The file [default: standard output]
         file: Option<PathBuf>,
     },
-    /// Make a session from an export. Nothing in it runs again.
+    /// Make a session from an export. Nothing in it runs again
     Import {
-        /// The agent, such as weather
+        /// A shipped agent, such as weather, or a folder
         agent: String,
         /// An id that you do not use yet [default: a new one]
         #[arg(long, value_name = "ID")]
@@ -55,7 +55,7 @@ pub async fn run(app: &App, command: WholeSession) -> Result<()> {
 
 async fn import(app: &App, agent: &str, id: Option<&str>, file: &Path) -> Result<()> {
     // The file may be someone else's, so it cannot set what all users share.
-    let session = state::session_to_import_into(app, agent, id).await?.within_own_rights();
+    let session = state::session_to_import_into(app, agent, id).await?;
     let transcript = Transcript::from_json(&super::read_file(file)?, app.language());
     let transcript = transcript.map_err(|fault| anyhow!(fault))?;
     let turns = transcript.turns.len();

@@ -17,7 +17,7 @@ use crate::terminal;
 pub enum State {
     /// Write a session's state as one JSON object
     Export {
-        /// The agent, such as weather
+        /// A shipped agent, such as weather, or a folder
         agent: String,
         /// The session [default: your latest]
         #[arg(long, value_name = "ID")]
@@ -27,7 +27,7 @@ pub enum State {
     },
     /// Replace a session's state with that of a file
     Import {
-        /// The agent, such as weather
+        /// A shipped agent, such as weather, or a folder
         agent: String,
         /// The session, which is created if need be
         #[arg(long, value_name = "ID")]
@@ -60,7 +60,7 @@ async fn import(app: &App, agent: &str, id: &str, file: &Path) -> Result<()> {
         "the file is empty; to clear the state, write {} in it",
     ))?;
     let keys = state.len();
-    host::carry_over(&session, Vec::new(), state).await?;
+    host::carry_over(&session.as_administrator(), Vec::new(), state).await?;
     if app.options.json {
         return terminal::print_json(
             &json!({"session": id, "keys": keys, "warnings": warning.as_slice()}),

@@ -39,10 +39,10 @@ pub enum Users {
         /// The user name
         name: String,
         /// What it is for
-        #[arg(long, default_value = "command line")]
+        #[arg(long, value_name = "TEXT", default_value = "command line")]
         label: String,
-        /// How long it lasts [default: until it is revoked]
-        #[arg(long)]
+        /// How many days it lasts [default: until it is revoked]
+        #[arg(long, value_name = "N")]
         days: Option<u16>,
     },
     /// List a user's tokens
@@ -54,7 +54,7 @@ pub enum Users {
     Revoke {
         /// The user name
         name: String,
-        /// The token's id
+        /// The token's id, from `biseo users tokens`
         id: String,
     },
     /// Set a password, which is asked for or read from standard input
@@ -67,7 +67,7 @@ pub enum Users {
         /// The user name
         name: String,
     },
-    /// Shut a leaver out: tokens, sign-ins and links end, and their data stays
+    /// Shut a user out: their tokens, sign-ins and links end, and their data stays
     Deactivate {
         /// The user name
         name: String,
@@ -84,7 +84,7 @@ pub enum Users {
         /// A new file [default: standard output]
         file: Option<PathBuf>,
     },
-    /// Remove a user's account, conversations, records, memory and files for good
+    /// Remove a user's account, sessions, records, memory and files for good
     Erase {
         /// The user name
         name: String,

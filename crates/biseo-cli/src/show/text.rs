@@ -62,3 +62,16 @@ pub fn shell_word(word: &str) -> String {
     let plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:+@".contains(c));
     line(&if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) })
 }
+
+/// An error may quote a database's URL that was put in the wrong place.
+pub fn without_passwords(message: &str) -> String {
+    let hide = |word: &str| {
+        // Taken for a path, it has lost a slash.
+        let (scheme, rest) = word.split_once(":/").filter(|it| it.0.contains("postgres"))?;
+        let may_have_one = rest.contains('@') || rest.contains("password=");
+        let end = word.trim_end_matches(|c: char| c.is_whitespace() || "'\";:,".contains(c)).len();
+        may_have_one.then(|| format!("{scheme}://…{}", &word[end..]))
+    };
+    let words = message.split_inclusive(char::is_whitespace);
+    words.map(|word| hide(word).unwrap_or_else(|| word.into())).collect()
+}

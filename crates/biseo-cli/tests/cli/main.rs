@@ -1,6 +1,9 @@
 //! The binary, driven as a script would drive it.
 
 mod commands;
+mod completions;
+mod doctor;
+mod frozen;
 mod memory;
 mod outside;
 mod processes;
@@ -9,4 +12,5 @@ mod real_models;
 mod rig;
 #[cfg(unix)]
 mod server;
+mod snapshots;
 mod state;

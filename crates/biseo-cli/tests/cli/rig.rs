@@ -13,6 +13,8 @@ pub const KEY: &str = "sk-test-0123456789";
 
 pub enum Play {
     Delta(Value),
+    /// Answers with this status and message.
+    Refuse(u16, &'static str),
     /// Reports the request, and never answers it.
     Hang(mpsc::Sender<()>),
     /// Reports the request, and answers with this text once it is told to.
@@ -110,14 +112,17 @@ impl Rig {
     }
 }
 
+pub fn calling(tool: &str, args: Value) -> Value {
+    let function = json!({"name": tool, "arguments": args.to_string()});
+    json!({"tool_calls": [{"index": 0, "id": "c1", "type": "function", "function": function}]})
+}
+
 fn saving(title: &str) -> Value {
     saving_item(json!({"title": title, "when": "다음 주 화요일 세 시", "members": ["민수"]}))
 }
 
 fn saving_item(item: Value) -> Value {
-    let function =
-        json!({"name": "save_schedules", "arguments": json!({"items": [item]}).to_string()});
-    json!({"tool_calls": [{"index": 0, "id": "c1", "type": "function", "function": function}]})
+    calling("save_schedules", json!({"items": [item]}))
 }
 
 fn serve(connection: TcpStream, script: &Mutex<VecDeque<Play>>, prompt: &Mutex<String>) {
@@ -149,6 +154,9 @@ fn serve(connection: TcpStream, script: &Mutex<VecDeque<Play>>, prompt: &Mutex<S
     };
     let (status, kind, body) = match play {
         Some(Play::Delta(delta)) => stream(delta),
+        Some(Play::Refuse(status, message)) => {
+            (status, "application/json", json!({"error": {"message": message}}).to_string())
+        }
         Some(Play::Hang(asked)) => {
             asked.send(()).unwrap();
             return drop(request.read_to_end(&mut Vec::new()));

@@ -19,13 +19,13 @@ const SESSIONS: &str = "/v1/agents/schedule/sessions";
 /// Only a broken test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-struct Serving {
+pub struct Serving {
     process: Child,
     ready: Value,
 }
 
 impl Serving {
-    fn start(rig: &Rig, more: &[&str]) -> Self {
+    pub fn start(rig: &Rig, more: &[&str]) -> Self {
         let log = File::options().create(true).append(true).open(rig.folder.path().join("log"));
         let mut command =
             rig.command(&[&["serve", "--listen", "127.0.0.1:0", "--json"], more].concat());
@@ -35,7 +35,7 @@ impl Serving {
         Self { process, ready: serde_json::from_str(&line).unwrap() }
     }
 
-    fn url(&self) -> String {
+    pub fn url(&self) -> String {
         self.ready["url"].as_str().unwrap().into()
     }
 
