@@ -236,7 +236,7 @@ def test_old_sessions_go_and_their_records_stay(node, store, biseo, tmp_path, mo
     assert pruned == {"sessions": 1}
     assert sessions() == ["new", "old", "s1", "waits"]
 
-    with Node(tmp_path, model, store.url, BISEO_SESSION_DAYS="3") as keeper:
+    with Node(tmp_path, model, store.url, BISEO_PRUNE_AFTER_DAYS="3") as keeper:
         eventually(lambda: "deleted old sessions" in keeper.log.read_text())
     assert sessions() == ["new", "waits"]
     assert {it["session"] for it in items(minsu, f"{SCHEDULE}/memory")} <= {

@@ -227,7 +227,11 @@ def test_a_trial_that_could_not_be_played_is_an_error(
 ) -> None:
     biseo(*ONCE, "--case", "greeting", "--record", "replies.json")
     biseo(*ONCE, "--replay", "replies.json", status=1)
+    listed = fresh.api("GET", "/v1/agents/schedule/evaluations")["items"]
+    assert [run["aborted"] for run in listed] == [True, False]
     tab = open_tab(fresh, fresh.server.url)
+    tab.go("evaluations/schedule")
+    expect(runs(tab).locator(".badge")).to_have_text(["Error", "Passed"])
     open_newest(tab)
     expect(tab.page.locator(".run-head")).to_contain_text("replies.json")
     expect(tab.page.locator("main .notice")).to_contain_text("1 case could not be")

@@ -31,7 +31,7 @@ pub struct Settings {
     #[serde(deserialize_with = "networks")]
     pub trusted_proxies: Vec<IpNet>,
     pub drain_seconds: u16,
-    pub session_days: Option<NonZeroU16>,
+    pub prune_after_days: Option<NonZeroU16>,
 
     pub sign_in_hours: u16,
     pub idle_hours: u16,
@@ -88,7 +88,7 @@ impl Default for Settings {
             public_url: None,
             trusted_proxies: Vec::new(),
             drain_seconds: 25,
-            session_days: None,
+            prune_after_days: None,
             sign_in_hours: 14 * 24,
             idle_hours: 3 * 24,
             oidc_issuer: None,
@@ -184,7 +184,7 @@ impl Settings {
     }
 
     /// Whether browsers reach the server over HTTPS.
-    pub(crate) fn is_https(&self) -> bool {
+    pub fn is_https(&self) -> bool {
         self.public_url.as_ref().is_some_and(|url| url.scheme() == "https")
     }
 }

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use jiff::{SignedDuration, Timestamp};
-
 use crate::Reloader;
 use crate::app::App;
 
@@ -24,9 +22,8 @@ pub(crate) async fn run(app: App, reloader: Reloader) {
 }
 
 async fn prune(app: &App) -> Result<(), biseo::Error> {
-    let Some(days) = app.settings.session_days else { return Ok(()) };
-    let before = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days.get()));
-    let sessions = biseo::host::prune(&app.runtime, before).await?;
+    let Some(days) = app.settings.prune_after_days else { return Ok(()) };
+    let sessions = biseo::host::prune(&app.runtime, days.get()).await?;
     if sessions > 0 {
         tracing::info!(sessions, "deleted old sessions");
     }

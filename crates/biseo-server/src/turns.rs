@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use biseo::{Error, Session, Turn, host};
+use biseo::{Session, Turn, host};
 use biseo_core::event::{Event, EventKind, Outcome};
 use biseo_core::store::SessionKey;
 use tokio::sync::watch;
@@ -40,7 +40,7 @@ pub(crate) struct Ticket(Place);
 /// A turn that goes on whether or not anyone waits for it.
 pub(crate) struct Running {
     start: watch::Receiver<Option<u64>>,
-    task: JoinHandle<Result<Turn, Error>>,
+    task: JoinHandle<Result<Turn>>,
 }
 
 /// Passes the `seq` of a turn's first step to its [`Running`].
@@ -117,16 +117,17 @@ fn busy() -> Problem {
 }
 
 impl Ticket {
-    pub fn run<F>(self, app: &App, turn: impl FnOnce(OnStart) -> F) -> Running
+    pub fn run<F, E>(self, app: &App, turn: impl FnOnce(OnStart) -> F) -> Running
     where
-        F: Future<Output = Result<Turn, Error>> + Send + 'static,
+        F: Future<Output = Result<Turn, E>> + Send + 'static,
+        E: Into<Problem>,
     {
         let (sender, start) = watch::channel(None);
         let on_start = Box::new(move |seq| sender.send_modify(|start| *start = Some(seq)));
-        let turn = Box::pin(turn(on_start));
+        let turn = turn(on_start);
         let (metrics, started) = (app.metrics.clone(), Instant::now());
         let task = async move {
-            let outcome = turn.await;
+            let outcome = turn.await.map_err(Into::<Problem>::into);
             outcome.iter().for_each(|turn| metrics.turn_took(&turn.agent, started.elapsed()));
             drop(self.0);
             outcome
@@ -142,7 +143,7 @@ impl Running {
     }
 
     pub async fn ended(self) -> Result<Turn> {
-        Ok(self.task.await.map_err(Problem::internal)??)
+        self.task.await.map_err(Problem::internal)?
     }
 }
 

@@ -11,6 +11,7 @@ declare namespace Api {
     id: string;
     at: string;
     passed: boolean;
+    aborted: boolean;
     has_baseline: boolean;
     title: string | null;
     models: string[];

@@ -28,6 +28,7 @@ pub(super) fn routes() -> ApiRouter<App> {
 
 /// What the user found in the outside system.
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Finding {
     done: bool,
     /// For the agent to read.

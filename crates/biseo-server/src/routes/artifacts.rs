@@ -8,12 +8,13 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::response::{IntoResponse, NoContent, Response};
-use biseo::{ArtifactInfo, Language, Session};
+use biseo::{ArtifactInfo, Session};
 use biseo_core::artifact::{MAX_BYTES, file_name};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::sessions::{Own, to_its_end};
+use super::LanguageQuery;
+use super::own_session::{Own, to_its_end};
 use crate::app::App;
 use crate::http::openapi::{about, answers_in};
 use crate::http::{Caller, Created, List, Order, PageQuery, Path, Query, Upload};
@@ -63,12 +64,6 @@ struct VersionQuery {
     /// Counts from 0. The newest unless given.
     #[schemars(range(max = 4_294_967_295_u32))]
     version: Option<u32>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct LanguageQuery {
-    /// The language of the turn that records it, and of what is wrong.
-    language: Option<Language>,
 }
 
 /// A download, which keeps its place among the transfers until it has been sent.

@@ -57,12 +57,14 @@ struct SignIn {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct NameAndPassword {
     name: String,
     password: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct LinkToken {
     /// The end of the link.
     token: String,
@@ -76,6 +78,7 @@ struct LinkHolder {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct LinkAndPassword {
     /// The end of the link.
     token: String,

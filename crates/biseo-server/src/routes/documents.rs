@@ -4,12 +4,12 @@ use aide::axum::ApiRouter;
 use aide::axum::routing::{get_with, put_with};
 use axum::Json;
 use axum::extract::State;
-use biseo::{DocumentInfo, Language, Page, Passage, Recall, Session, Turn};
+use biseo::{DocumentInfo, Page, Passage, Recall, Session, Turn};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::AgentPath;
-use super::records::{ImportQuery, admit, take_in};
+use super::changes::{ProposalQuery, admit, take_in};
+use super::{AgentPath, SearchQuery};
 use crate::app::App;
 use crate::http::openapi::about;
 use crate::http::{Caller, Key, List, Path, Query, Upload};
@@ -43,15 +43,6 @@ struct DocumentPath {
     document: String,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct SearchQuery {
-    /// A question.
-    #[schemars(length(max = 1000))]
-    q: String,
-    /// The language of warnings.
-    language: Option<Language>,
-}
-
 async fn list(
     State(app): State<App>,
     caller: Caller,
@@ -74,7 +65,7 @@ async fn add(
     State(app): State<App>,
     caller: Caller,
     Path(DocumentPath { agent, document }): Path<DocumentPath>,
-    Query(query): Query<ImportQuery>,
+    Query(query): Query<ProposalQuery>,
     Key { key }: Key,
     upload: Upload,
 ) -> Result<Json<Turn>> {
@@ -88,7 +79,7 @@ async fn remove(
     State(app): State<App>,
     caller: Caller,
     Path(DocumentPath { agent, document }): Path<DocumentPath>,
-    Query(query): Query<ImportQuery>,
+    Query(query): Query<ProposalQuery>,
     Key { key }: Key,
 ) -> Result<Json<Turn>> {
     let (_, session, ticket) = admit(&app, caller, &agent, &query, key).await?;

@@ -9,7 +9,7 @@ use biseo_eval::{Rate, Report};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::sessions::SessionPath;
+use super::own_session::SessionPath;
 use super::{AgentPath, LanguageQuery};
 use crate::app::App;
 use crate::data_folder;
@@ -51,6 +51,8 @@ struct Run {
     at: jiff::Timestamp,
     /// Whether every case passed or, beside a baseline, none regressed.
     passed: bool,
+    /// Whether the model failed in any trial, or a recording did not fit.
+    aborted: bool,
     /// Whether it was compared with a baseline.
     has_baseline: bool,
     /// What was run, if not all of the agent's own cases on a live model.
@@ -99,6 +101,7 @@ async fn list(
             id,
             at: report.at,
             passed,
+            aborted: report.is_aborted(),
             has_baseline,
             title: report.title,
             models,

@@ -5,8 +5,9 @@ use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
 use biseo::host::{self, added_examples};
+use biseo::model::Example;
 use biseo::trace::{InputKind, Step, StepKind};
-use biseo::{Call, Check, Example, Paging, Verdict};
+use biseo::{Call, Check, Paging, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,7 @@ struct StepPath {
 
 /// An example request.
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct NewExample {
     /// The tool that it calls, if any.
     tool: Option<String>,

@@ -46,6 +46,7 @@ pub(super) fn routes() -> ApiRouter<App> {
 
 /// Other browsers are signed out.
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct PasswordChange {
     current: String,
     /// 12 to 256 characters.

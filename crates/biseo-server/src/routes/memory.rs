@@ -4,11 +4,12 @@ use aide::axum::ApiRouter;
 use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
-use biseo::{Language, MemoryEntry, Session, Turn, Warning, host};
+use biseo::{Language, MemoryEntry, Session, Turn, Warning};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::AgentPath;
+use super::changes::admit_to;
+use super::{AgentPath, SearchQuery};
 use crate::app::App;
 use crate::http::openapi::about;
 use crate::http::{Body, Caller, Key, List, Order, PageQuery, Path, Query};
@@ -40,15 +41,6 @@ struct KindQuery {
     only_facts: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct SearchQuery {
-    /// What to find.
-    #[schemars(length(max = 1000))]
-    q: String,
-    /// The language of warnings.
-    language: Option<Language>,
-}
-
 /// A page of the 50 best entries, best first.
 #[derive(Serialize, JsonSchema)]
 struct Recalled {
@@ -70,15 +62,21 @@ struct ChangeQuery {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct NewFacts {
     /// Each has up to 2,000 characters. One that is known already is not added again.
     facts: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Forgetting {
     /// The entries.
     ids: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ForgetQuery {
     /// Remove them at once, instead of leaving an approval waiting.
     #[serde(default)]
     approve: bool,
@@ -134,8 +132,9 @@ async fn forget(
     caller: Caller,
     Path(at): Path<AgentPath>,
     Query(query): Query<ChangeQuery>,
+    Query(ForgetQuery { approve }): Query<ForgetQuery>,
     key: Key,
-    Body(Forgetting { ids, approve }): Body<Forgetting>,
+    Body(Forgetting { ids }): Body<Forgetting>,
 ) -> Result<Json<Turn>> {
     let (session, ticket) = admit(&app, caller, at, query, key).await?;
     Ok(Json(ticket.run(&app, async move |_| session.forget(ids, approve).await).ended().await?))
@@ -148,8 +147,6 @@ async fn admit(
     query: ChangeQuery,
     Key { key }: Key,
 ) -> Result<(Session, Ticket)> {
-    let caller = caller.speaking(query.language);
-    let session = app.session(&caller, &at.agent, query.session.as_deref().unwrap_or(SESSION))?;
-    let ticket = app.turns.admit(&caller, &session, key.as_deref()).await?;
-    Ok((host::keyed(session, key), ticket))
+    let id = query.session.as_deref().unwrap_or(SESSION);
+    admit_to(app, &caller.speaking(query.language), &at.agent, id, key).await
 }

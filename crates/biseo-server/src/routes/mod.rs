@@ -5,6 +5,7 @@ mod agents;
 mod approvals;
 mod artifacts;
 mod auth;
+mod changes;
 mod decisions;
 mod documents;
 mod evaluations;
@@ -14,6 +15,7 @@ mod me;
 mod memory;
 mod notifications;
 mod operations;
+mod own_session;
 mod pages;
 mod receipts;
 mod records;
@@ -106,6 +108,15 @@ struct LanguageQuery {
 }
 
 #[derive(Deserialize, JsonSchema)]
+struct SearchQuery {
+    /// Words or a question.
+    #[schemars(length(max = 1000))]
+    q: String,
+    /// The language of warnings.
+    language: Option<Language>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 struct WithinQuery {
     /// Only this agent's.
     agent: Option<String>,
@@ -115,7 +126,9 @@ struct WithinQuery {
 
 impl From<WithinQuery> for biseo::Within {
     fn from(WithinQuery { agent, session }: WithinQuery) -> Self {
-        Self { agent, session }
+        let mut within = Self::default();
+        (within.agent, within.session) = (agent, session);
+        within
     }
 }
 

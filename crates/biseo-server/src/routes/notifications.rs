@@ -5,7 +5,7 @@ use aide::axum::routing::{get_with, post_with};
 use axum::Json;
 use axum::extract::State;
 use axum::response::NoContent;
-use biseo::{Language, Received, WebhookInfo};
+use biseo::{Language, NotificationInfo, WebhookInfo};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +38,7 @@ pub(super) fn routes() -> ApiRouter<App> {
 /// One page of your notifications.
 #[derive(Serialize, JsonSchema)]
 struct Notifications {
-    items: Vec<Received>,
+    items: Vec<NotificationInfo>,
     /// The `cursor` of the next page, or null at the end.
     next: Option<String>,
     /// How many of all have not been seen.
@@ -46,6 +46,7 @@ struct Notifications {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Seen {
     /// A notification's id.
     through: String,

@@ -6,22 +6,20 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use biseo::{Export, Language, Session, Turn, User, host};
+use biseo::{Export, Session, Turn, User};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::CollectionPath;
+use super::changes::{ProposalQuery, take_in};
 use crate::app::App;
 use crate::http::openapi::{about, answers_in};
 use crate::http::{Caller, Key, List, Order, PageQuery, Path, Query, Upload};
 use crate::problem::{Problem, Result};
 use crate::throttle::Place;
 use crate::transfers::apart;
-use crate::turns::Ticket;
 
-/// A file beyond this size waits for other such imports.
-const LARGE_IMPORT_BYTES: usize = 256 << 10;
 const FILE_TYPES: [&str; 4] = ["application/json", "application/jsonl", "text/csv", "*/*"];
 
 pub(super) fn routes() -> ApiRouter<App> {
@@ -65,17 +63,6 @@ struct SearchQuery {
 struct ExportQuery {
     /// `json` unless given, or another of the collection's `formats`.
     format: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct ImportQuery {
-    /// Make the change at once, instead of leaving an approval waiting.
-    #[serde(default)]
-    pub approve: bool,
-    /// The session to do it in, instead of a new one.
-    session: Option<String>,
-    /// The language of the reply, and of what is wrong with the file.
-    language: Option<Language>,
 }
 
 async fn list(
@@ -126,7 +113,7 @@ async fn import(
     State(app): State<App>,
     caller: Caller,
     Path(CollectionPath { agent, collection }): Path<CollectionPath>,
-    Query(query): Query<ImportQuery>,
+    Query(query): Query<ProposalQuery>,
     Key { key }: Key,
     upload: Upload,
 ) -> Result<Json<Turn>> {
@@ -135,55 +122,4 @@ async fn import(
         session.import(&collection, &file, approve).await
     };
     take_in(&app, caller, &agent, (query, key), upload, import).await
-}
-
-/// Runs a turn that stores an uploaded file.
-pub(super) async fn take_in<F>(
-    app: &App,
-    caller: Caller,
-    agent: &str,
-    (query, key): (ImportQuery, Option<String>),
-    upload: Upload,
-    store: impl FnOnce(Session, Vec<u8>, bool) -> F + Send + 'static,
-) -> Result<Json<Turn>>
-where
-    F: Future<Output = Result<Turn, biseo::Error>> + Send + 'static,
-{
-    let (caller, session, ticket) = admit(app, caller, agent, &query, key).await?;
-    let may_be_large = upload.declared_length().is_none_or(|bytes| bytes > LARGE_IMPORT_BYTES);
-    let place = may_be_large.then(|| app.transfers.admit(&caller.user)).transpose()?;
-    let (file, shared) = (upload.read(app.settings.import_bytes.get()).await?, app.clone());
-
-    let import = async move |_| {
-        let is_large = place.is_some() && file.len() > LARGE_IMPORT_BYTES;
-        let _alone = if is_large { shared.transfers.alone().await } else { None };
-        // Everyone else's large import would wait for that turn too.
-        if is_large && session.info().await.is_ok_and(|it| it.running) {
-            return Err(biseo::Error::Busy);
-        }
-        let import = apart(store(session, file, query.approve));
-        import.await.map_err(|error| biseo::Error::Definition(error.to_string()))?
-    };
-    Ok(Json(ticket.run(app, import).ended().await?))
-}
-
-/// Leave for a turn in the session that is named, or in a new one that a retry finds again.
-pub(super) async fn admit(
-    app: &App,
-    caller: Caller,
-    agent: &str,
-    query: &ImportQuery,
-    key: Option<String>,
-) -> Result<(Caller, Session, Ticket)> {
-    let caller = caller.speaking(query.language);
-    let id = match (&query.session, &key) {
-        (Some(id), _) => id.clone(),
-        (None, Some(key)) => {
-            app.runtime.session_for_key(agent, &caller.user, key, None).await?.id().into()
-        }
-        (None, None) => app.runtime.new_session(agent, &caller.user)?.id().into(),
-    };
-    let session = app.session(&caller, agent, &id)?;
-    let ticket = app.turns.admit(&caller, &session, key.as_deref()).await?;
-    Ok((caller, host::keyed(session, key), ticket))
 }

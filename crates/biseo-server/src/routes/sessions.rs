@@ -3,23 +3,23 @@
 use aide::axum::ApiRouter;
 use aide::axum::routing::{get_with, post_with};
 use axum::Json;
-use axum::extract::{FromRequestParts, State};
-use axum::http::request::Parts;
+use axum::extract::State;
 use axum::response::NoContent;
 use biseo::trace::Step;
-use biseo::{Check, Error, Message, Session, SessionInfo, Status, Turn, host};
+use biseo::{Check, Error, Message, SessionInfo, Status, Turn, host};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::AgentPath;
+use super::own_session::{Own, to_its_end};
 use crate::app::App;
 use crate::http::openapi::about;
 use crate::http::{
     Body, Caller, Delivery, Key, List, Order, PageQuery, Path, Query, Streamable, follow_session,
     turn_answer,
 };
-use crate::problem::{Code, Problem, Result};
+use crate::problem::{Code, Result};
 
 pub(super) fn routes() -> ApiRouter<App> {
     let at = |rest: &str| format!("/v1/agents/{{agent}}/sessions/{{session}}{rest}");
@@ -53,20 +53,9 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct SessionPath {
-    /// The agent's name.
-    pub agent: String,
-    /// An id of your choice. Two users' `s1` are two sessions.
-    #[schemars(length(min = 1, max = 200))]
-    pub session: String,
-}
-
-/// The caller, and their session that the path names.
-pub(super) struct Own(pub Caller, pub Session);
-
 /// What the user says.
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct NewMessage {
     /// While one approval waits, a plain yes or no decides it.
     #[schemars(length(min = 1))]
@@ -74,6 +63,7 @@ struct NewMessage {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct NewTitle {
     #[schemars(length(min = 1, max = 200))]
     title: String,
@@ -176,32 +166,4 @@ async fn set_state(
         return Err(if may_not { Code::Forbidden } else { Code::InvalidInput }.because(reason));
     }
     Ok(Json(SessionState(session.state().await?)))
-}
-
-/// A handler is dropped when its client leaves, which must not leave this half done.
-pub(super) async fn to_its_end<T: Send + 'static>(
-    app: &App,
-    work: impl Future<Output = Result<T, Error>> + Send + 'static,
-) -> Result<T> {
-    Ok(app.turns.tasks.spawn(work).await.map_err(Problem::internal)??)
-}
-
-impl FromRequestParts<App> for Own {
-    type Rejection = Problem;
-
-    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self> {
-        let caller = Caller::from_request_parts(request, app).await?;
-        let Path(at) = Path::<SessionPath>::from_request_parts(request, app).await?;
-        let session = app.session(&caller, &at.agent, &at.session)?;
-        Ok(Self(caller, session))
-    }
-}
-
-impl aide::OperationInput for Own {
-    fn operation_input(
-        context: &mut aide::generate::GenContext,
-        operation: &mut aide::openapi::Operation,
-    ) {
-        <(Caller, Path<SessionPath>)>::operation_input(context, operation);
-    }
 }

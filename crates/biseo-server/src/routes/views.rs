@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::LanguageQuery;
-use super::sessions::SessionPath;
+use super::own_session::SessionPath;
 use crate::app::App;
 use crate::http::openapi::about;
 use crate::http::{Body, Caller, Key, Path, Query};
@@ -54,6 +54,7 @@ struct ViewQuery {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct DirectCall {
     /// One of the agent's tools.
     #[schemars(length(min = 1, max = 200))]

@@ -87,14 +87,14 @@ impl Operation {
         let body = match self.spec["operationId"].as_str().unwrap() {
             _ if self.spec["requestBody"].is_null() => Value::Null,
             // A yes would approve what waits in the session, if it were the owner's.
-            "send_message" => json!({"text": "yes", "user": "owner"}),
+            "send_message" => json!({"text": "yes"}),
             "decide_approval" => json!({"approve": true}),
             "settle_action" => json!({"done": true}),
             "rename_session" => json!({"title": "mine"}),
             "set_state" => json!({"note": "mine"}),
             "import_records" => json!([{"id": things.record, "title": "mine"}]),
             "remember" => json!({"facts": ["mine"]}),
-            "forget" => json!({"ids": [things.memory], "approve": true}),
+            "forget" => json!({"ids": [things.memory]}),
             "call_tool" => json!({"tool": "get_schedule", "args": {"id": things.record}}),
             "mark_read" => json!({"through": things.receipt}),
             "set_webhook" => json!({"url": "https://hooks.example/mine", "shared": true}),

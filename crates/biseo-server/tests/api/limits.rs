@@ -29,12 +29,13 @@ async fn wrong_input_is_a_problem_that_names_its_cause() {
     let me = office.user("me", &[]).await;
     let (json, turns) =
         (me.with("content-type", "Application/JSON; charset=utf-8"), session("s1", "/turns"));
-    let cases: [(&[u8], _, _, _); 6] = [
+    let cases: [(&[u8], _, _, _); 7] = [
         (b"{\"text\": ", 400, "invalid_request", "line 1"),
         (b"{\"text\": \"\xff\"}", 400, "invalid_request", "not UTF-8"),
         (b"[\"hi\"]", 422, "invalid_input", "object"),
         (b"{\"text\": 7}", 422, "invalid_input", "text: invalid type"),
-        (b"{\"message\": \"hi\"}", 422, "invalid_input", "missing field `text`"),
+        (b"{}", 422, "invalid_input", "missing field `text`"),
+        (b"{\"text\": \"hi\", \"user\": \"x\"}", 422, "invalid_input", "unknown field `user`"),
         (b"{\"text\": \" \"}", 422, "invalid_input", "empty"),
     ];
     for (body, status, code, cause) in cases {

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod adk;
+mod bodies;
 mod browser;
 mod data;
 mod isolation;

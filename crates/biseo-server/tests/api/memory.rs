@@ -33,6 +33,9 @@ async fn memory_is_listed_searched_and_forgotten_with_a_yes() {
     assert_eq!(me.column(&search, "kind").await[0], "fact");
     let approval = proposed.ok()["approvals"][0]["id"].as_str().unwrap();
     me.post(&format!("/v1/approvals/{approval}"), json!({"approve": true})).await.ok();
+    let other = json!({"ids": me.column(&format!("{MEMORY}?only_facts=true"), "id").await});
+    let at_once = me.post(&format!("{MEMORY}/forget?approve=true"), other).await;
+    assert_eq!(at_once.ok()["receipts"][0]["changes"][0]["before"]["text"], "차는 흰색");
     me.delete(&session("s1", "")).await.ok();
     assert_eq!(me.column(&search, "kind").await, json!([]));
     me.get(&format!("{search}{}", "a".repeat(1000))).await.is(422, "invalid_input");

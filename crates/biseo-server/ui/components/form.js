@@ -120,6 +120,23 @@ export function Field({ label, hint, error, options, ...rest }) {
   `;
 }
 
+/** @param {{ onInput: (words: string) => void, maxlength?: string }} props */
+export function SearchBox({ onInput, maxlength }) {
+  return html`
+    <div class="search">
+      <${Icon} name="search" />
+      <input
+        class="input"
+        type="search"
+        maxlength=${maxlength}
+        aria-label=${t("common.search")}
+        placeholder=${t("common.search")}
+        onInput=${(/** @type {On<HTMLInputElement>} */ event) => onInput(event.currentTarget.value)}
+      />
+    </div>
+  `;
+}
+
 /** A new password, typed twice. Its value is called `password`. */
 export function NewPasswordFields() {
   /** @param {On<HTMLInputElement>} event */

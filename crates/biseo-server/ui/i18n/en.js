@@ -13,6 +13,7 @@ export const en = {
   "common.retry": "Try again",
   "common.save": "Save",
   "common.saved": "Saved",
+  "common.search": "Search",
   "common.yes": "yes",
 
   "json.rest": "This is only the start. Download all of it",
@@ -301,7 +302,6 @@ export const en = {
 
   "records.title": "Records",
   "records.collections": "Collections",
-  "records.search": "Search",
   "records.count": "{count} record|{count} records",
   "records.range": "Records {first}–{last}",
   "records.end": "No more records",

@@ -14,6 +14,7 @@ export const ko = {
   "common.retry": "다시 시도",
   "common.save": "저장",
   "common.saved": "저장했어요",
+  "common.search": "검색",
   "common.yes": "예",
 
   "json.rest": "앞부분만 보여요. 전체 내려받기",
@@ -299,7 +300,6 @@ export const ko = {
 
   "records.title": "데이터",
   "records.collections": "데이터 종류",
-  "records.search": "검색",
   "records.count": "{count}건",
   "records.range": "{first}~{last}번째",
   "records.end": "더 이상 없어요",

@@ -1,5 +1,6 @@
 import { Button } from "../../components/button.js";
 import { Badge, Empty } from "../../components/feedback.js";
+import { SearchBox } from "../../components/form.js";
 import { Icon } from "../../components/icon.js";
 import { t } from "../../i18n/index.js";
 import { revealControls } from "../../lib/format.js";
@@ -152,8 +153,6 @@ export function CaseList({ models }) {
     setFilter({ ...filter, ...part });
     setCount(PAGE_SIZE);
   };
-  /** @param {On<HTMLInputElement>} event */
-  const type = (event) => narrow({ words: event.currentTarget.value });
   /** @param {Row} row */
   const draw = (row) =>
     html`<${CaseRow} key=${row.position} row=${row} compared=${models.length > 1} />`;
@@ -186,16 +185,7 @@ export function CaseList({ models }) {
         options=${tags.map((it) => [it, it])}
         onChoose=${(/** @type {string} */ tag) => narrow({ tag })}
       />
-      <div class="search">
-        <${Icon} name="search" />
-        <input
-          class="input"
-          type="search"
-          aria-label=${t("records.search")}
-          placeholder=${t("records.search")}
-          onInput=${type}
-        />
-      </div>
+      <${SearchBox} onInput=${(/** @type {string} */ words) => narrow({ words })} />
     </div>
     <p class="visually-hidden" role="status">${t("cases.count", { count: found.length })}</p>
     ${

@@ -26,7 +26,12 @@ function RunTable({ agent, runs }) {
     },
     {
       label: t("evaluations.result"),
-      cell: (run) => html`<${RunBadge} passed=${run.passed} hasBaseline=${run.has_baseline} />`,
+      cell: (run) =>
+        html`<${RunBadge}
+          passed=${run.passed}
+          aborted=${run.aborted}
+          hasBaseline=${run.has_baseline}
+        />`,
     },
     {
       label: t("evaluations.model"),

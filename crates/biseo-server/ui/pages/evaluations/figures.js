@@ -18,9 +18,11 @@ const MISTAKES = /** @type {const} */ ([
 
 /**
  * Beside a baseline a run passes even if every case fails as before, so that is not shown in green.
- * @param {{ passed: boolean, hasBaseline: boolean }} props
+ * A run with a trial that could not be played has no verdict on the agent.
+ * @param {{ passed: boolean, aborted: boolean, hasBaseline: boolean }} props
  */
-export function RunBadge({ passed, hasBaseline }) {
+export function RunBadge({ passed, aborted, hasBaseline }) {
+  if (aborted) return html`<${Badge} tone="caution" icon="alert">${t("cases.aborted")}<//>`;
   if (hasBaseline) {
     return passed
       ? html`<${Badge}>${t("evaluations.noRegression")}<//>`

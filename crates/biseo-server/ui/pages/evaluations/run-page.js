@@ -53,7 +53,7 @@ function Run({ report, notes }) {
   return html`
     <div class="run-head">
       <h2>${formatMoment(at)}</h2>
-      <${RunBadge} passed=${passed} hasBaseline=${Boolean(baseline)} />
+      <${RunBadge} passed=${passed} aborted=${aborted > 0} hasBaseline=${Boolean(baseline)} />
       <span class="muted">${facts.filter(Boolean).join(" · ")}</span>
     </div>
     ${aborted > 0 && html`<${Notice} tone="caution">${t("evaluations.aborted", { count: aborted })}<//>`}

@@ -2,8 +2,7 @@ import { Warnings } from "../../changes/warnings.js";
 import { Button } from "../../components/button.js";
 import { Dialog } from "../../components/dialog.js";
 import { Badge, Empty, Loading, ProblemNotice } from "../../components/feedback.js";
-import { Field, Form } from "../../components/form.js";
-import { Icon } from "../../components/icon.js";
+import { Field, Form, SearchBox } from "../../components/form.js";
 import { t } from "../../i18n/index.js";
 import { api, path, Problem, sessionPath } from "../../lib/api.js";
 import { formatMoment, revealControls } from "../../lib/format.js";
@@ -23,11 +22,12 @@ const TYPING_PAUSE_MS = 350;
  * Changes memory in a turn of its own. The chat that records it has no message to take a name from.
  * @param {string} url
  * @param {unknown} json
+ * @param {Record<string, string>} [query]
  */
-async function change(url, json) {
+async function change(url, json, query) {
   /** @type {Api.Turn} */
   const turn = await api("POST", url, {
-    query: { language: language.value },
+    query: { ...query, language: language.value },
     json,
     key: randomId(),
   });
@@ -57,7 +57,8 @@ function Entry({ agent, entry, onForget }) {
 
 /** @param {{ url: string, entry: Api.MemoryEntry, onDone: () => void, onClose: () => void }} props */
 function ForgetDialog({ url, entry, onDone, onClose }) {
-  const forget = () => change(`${url}/forget`, { ids: [entry.id], approve: true }).then(onDone);
+  const forget = () =>
+    change(`${url}/forget`, { ids: [entry.id] }, { approve: "true" }).then(onDone);
   return html`
     <${Dialog} title=${t("memory.forgetTitle")} onClose=${onClose}>
       <${Form} submit=${t("memory.forget")} look="danger" onSubmit=${forget} onCancel=${onClose}>
@@ -112,8 +113,6 @@ export function MemoryPage({ agent }) {
     const timer = setTimeout(search, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  /** @param {On<HTMLInputElement>} event */
-  const type = (event) => setTyped(event.currentTarget.value);
   const close = () => setDialog(null);
   const done = () => {
     close();
@@ -177,17 +176,7 @@ export function MemoryPage({ agent }) {
   return html`
     <${Page} title=${t("memory.title")} intro=${t("memory.intro")} actions=${add}>
       <div class="toolbar">
-        <div class="search">
-          <${Icon} name="search" />
-          <input
-            class="input"
-            type="search"
-            maxlength="1000"
-            aria-label=${t("records.search")}
-            placeholder=${t("records.search")}
-            onInput=${type}
-          />
-        </div>
+        <${SearchBox} maxlength="1000" onInput=${setTyped} />
         ${
           !q &&
           html`

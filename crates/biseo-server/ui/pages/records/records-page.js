@@ -1,6 +1,7 @@
 import { fieldsOf, labelOf, valueOf } from "../../changes/wording.js";
 import { Button } from "../../components/button.js";
 import { Empty, Loading, ProblemNotice } from "../../components/feedback.js";
+import { SearchBox } from "../../components/form.js";
 import { Icon } from "../../components/icon.js";
 import { Table } from "../../components/table.js";
 import { t } from "../../i18n/index.js";
@@ -96,8 +97,6 @@ function CollectionPage({ agent, collection }) {
     const timer = setTimeout(() => setView({ q: typed.trim(), cursors: [] }), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  /** @param {On<HTMLInputElement>} event */
-  const type = (event) => setTyped(event.currentTarget.value);
 
   const content = () => {
     if (problem) return html`<${ProblemNotice} problem=${problem} onRetry=${reload} />`;
@@ -166,16 +165,7 @@ function CollectionPage({ agent, collection }) {
             ? html`<${CollectionLinks} agent=${agent} current=${collection} />`
             : html`<h2>${labelOf(collection, collection.name)}</h2>`
         }
-        <div class="search">
-          <${Icon} name="search" />
-          <input
-            class="input"
-            type="search"
-            aria-label=${t("records.search")}
-            placeholder=${t("records.search")}
-            onInput=${type}
-          />
-        </div>
+        <${SearchBox} onInput=${setTyped} />
       </div>
       ${content()}
     <//>
