@@ -2,7 +2,7 @@
 
 mod availability;
 mod calendar_file;
-mod changing;
+mod deleting;
 mod extract;
 mod import;
 mod listing;
@@ -17,7 +17,9 @@ mod responding;
 mod saving;
 mod search;
 mod series;
+mod targets;
 mod titles;
+mod updating;
 mod view;
 mod warnings;
 
@@ -53,8 +55,8 @@ pub fn agent() -> Agent {
         .tool(saving::save_schedules().all_users())
         .tool(listing::list_schedules().all_users())
         .tool(listing::get_schedule())
-        .tool(changing::update_schedule().all_users().calls_per_request(3))
-        .tool(changing::delete_schedules().all_users().calls_per_request(3))
+        .tool(updating::update_schedule().all_users().calls_per_request(3))
+        .tool(deleting::delete_schedules().all_users().calls_per_request(3))
         .tool(meetings::find_common_slots().all_users())
         .tool(meetings::book_slot().all_users())
         .tool(responding::decline_schedule().all_users())

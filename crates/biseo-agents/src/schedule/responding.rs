@@ -3,8 +3,9 @@
 use biseo::{Filter, Notification, Reply, Result, Text, When, Write, ensure, tool, worded};
 
 use super::record::{Schedule, uid_of};
-use super::search::{Criteria, Found, OnlyKind, Search, the_only_one};
+use super::search::{Criteria, Found, OnlyKind, Search};
 use super::series::{Reach, stand_ins, widened};
+use super::targets::the_only_one;
 use super::view::CALENDAR;
 use crate::company::Directory;
 use crate::words::some_of;

@@ -1,21 +1,18 @@
 //! Which schedules a request is about.
 
 use biseo::when::Period;
-use biseo::{Choice, Filter, Read, Result, Stored, ToolError, When, ensure, worded};
+use biseo::{Filter, Read, Result, Stored, When};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use super::occurrence::{Occurrence, ZONE_MARGIN};
 use super::record::Schedule;
 use super::titles;
 use crate::company::{Directory, Named};
 use crate::words::{given, one_line};
-
-const MAX_CHOICES: usize = 10;
 
 /// What the tools' arguments say about the schedules that are meant.
 #[derive(Default)]
@@ -38,11 +35,20 @@ pub(super) enum OnlyKind {
 pub(super) struct Search {
     /// All conditions but the title.
     filter: Filter,
-    title: Option<String>,
+    pub title: Option<String>,
     pub period: Option<Period>,
     members: Vec<String>,
     /// Whether it goes by an id or a title, rather than by time or people alone.
     pub by_name: bool,
+}
+
+/// Those who must take part.
+#[derive(Default)]
+pub(super) struct People {
+    /// For each, the names that they may have, as 김 팀장님 has a whole one.
+    names: Vec<Vec<String>>,
+    /// A name fits several colleagues.
+    pub is_ambiguous: bool,
 }
 
 /// A schedule that fits.
@@ -106,6 +112,10 @@ impl Search {
     /// The user's own and those that they are invited to and have not declined, in calendar order,
     /// with the undated ones last.
     pub async fn run(&self, cx: &Read) -> Result<Vec<Found>> {
+        self.run_with(cx, &self.people(cx).await?).await
+    }
+
+    pub async fn run_with(&self, cx: &Read, people: &People) -> Result<Vec<Found>> {
         let records = cx.records::<Schedule>().within_own_rights();
         let mut schedules =
             records.find(self.filter.clone().contains("title", self.title.clone())).await?;
@@ -114,7 +124,6 @@ impl Search {
             schedules = records.find(self.filter.clone().contains_any("title", &parts)).await?;
             schedules.retain(|it| titles::is_meant(&it.title, words));
         }
-        let members = self.people(cx).await?;
         let (zone, mut found) = (cx.asked_at().time_zone(), Vec::new());
         for schedule in schedules {
             let fits = |it: &Occurrence| {
@@ -124,7 +133,7 @@ impl Search {
             let is_in_time = occurrence.is_some()
                 || self.period.is_none() && !schedule.is_declined_by(cx.user(), None);
             if is_in_time
-                && members.iter().all(|names| names.iter().any(|name| schedule.is_with(name)))
+                && people.names.iter().all(|names| names.iter().any(|name| schedule.is_with(name)))
             {
                 found.push(Found { schedule, occurrence });
             }
@@ -135,45 +144,29 @@ impl Search {
         Ok(found)
     }
 
-    /// Those who must take part, each with the names that they may have, as 김 팀장님 has a whole one.
-    async fn people(&self, cx: &Read) -> Result<Vec<Vec<String>>> {
-        let (directory, mut all) = (Directory::for_names(cx, &self.members).await?, Vec::new());
+    pub async fn people(&self, cx: &Read) -> Result<People> {
+        let (directory, mut all) =
+            (Directory::for_names(cx, &self.members).await?, People::default());
         for written in &self.members {
             match directory.find(written) {
-                Named::Found(people) if people.iter().any(|it| it.user != cx.user()) => all.extend(
-                    people
-                        .into_iter()
-                        .filter(|it| it.user != cx.user())
-                        .map(|it| vec![it.name, written.clone()]),
-                ),
-                Named::Ambiguous(people) => all
-                    .push(people.into_iter().map(|it| it.name).chain([written.clone()]).collect()),
-                _ => all.push(vec![written.clone()]),
+                Named::Found(people) if people.iter().any(|it| it.user != cx.user()) => {
+                    all.names.extend(
+                        people
+                            .into_iter()
+                            .filter(|it| it.user != cx.user())
+                            .map(|it| vec![it.name, written.clone()]),
+                    )
+                }
+                Named::Ambiguous(people) => {
+                    all.is_ambiguous = true;
+                    all.names.push(
+                        people.into_iter().map(|it| it.name).chain([written.clone()]).collect(),
+                    );
+                }
+                _ => all.names.push(vec![written.clone()]),
             }
         }
         Ok(all)
-    }
-
-    /// The schedules that a change is about: at least one, and never simply all.
-    pub async fn targets(&self, cx: &Read) -> Result<Vec<Found>> {
-        ensure!(
-            self.has_condition(),
-            cx.language() => "조건 없이 일정을 지우거나 바꿀 수는 없어요. 어떤 일정인지 제목이나 날짜를 알려 주세요.",
-            "I can't delete or change schedules with no condition. Tell me the title or the date."
-        );
-        let found = self.run(cx).await?;
-        ensure!(!found.is_empty(), cx.language() => "해당하는 일정을 찾지 못했어요.", "I found no such schedule.");
-        // A guess may pick one schedule, and never several.
-        let is_literal = |it: &Found| {
-            self.title
-                .as_ref()
-                .is_none_or(|title| folded(&it.schedule.title).contains(&folded(title)))
-        };
-        let is_ambiguous = self.people(cx).await?.iter().any(|names| names.len() > 2);
-        match is_ambiguous || !found.iter().all(is_literal) {
-            true => Ok(vec![the_only_one(cx, found)?]),
-            false => Ok(found),
-        }
     }
 
     /// Whether a schedule of several days also has days that the user did not name. With a title, a
@@ -183,32 +176,4 @@ impl Search {
         let last_day = schedule.end_date.filter(|_| schedule.end_time.is_none());
         !self.by_name && last_day.is_some_and(|end| schedule.date < Some(first) || end > last)
     }
-}
-
-fn folded(text: &str) -> String {
-    text.nfkc().flat_map(char::to_lowercase).collect()
-}
-
-/// The only one, or else a question whose answer sets the call's `id`.
-pub(super) fn the_only_one(cx: &Read, mut found: Vec<Found>) -> Result<Found> {
-    let (language, count) = (cx.language(), found.len());
-    if count == 1 {
-        return Ok(found.remove(0));
-    }
-    let question = match count > MAX_CHOICES {
-        false => worded!(
-            language,
-            "맞는 일정이 {count}건 있어요. 어느 것인가요?",
-            "{count} schedules fit. Which one do you mean?"
-        ),
-        true => worded!(
-            language,
-            "맞는 일정이 {count}건 있어요. 처음 {MAX_CHOICES}건 중에서 고르거나 날짜와 함께 다시 말씀해 주세요.",
-            "{count} schedules fit. Pick one of the first {MAX_CHOICES}, or ask again with its date."
-        ),
-    };
-    let choice = |Found { schedule: it, .. }: &Found| {
-        Choice::new(it.describe(language, cx.asked_at()), "id", &*it.id).on(it.when())
-    };
-    Err(ToolError::choose(question, found.iter().take(MAX_CHOICES).map(choice)))
 }

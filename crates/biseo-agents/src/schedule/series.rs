@@ -1,6 +1,6 @@
 //! Changes to some days of a repeat: this one, the following, or all.
 
-use biseo::{Filter, Read, Result, Stored, Write, ensure};
+use biseo::{Filter, Read, Result, Stored, Warning, Write, ensure, worded};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -165,4 +165,34 @@ pub(super) async fn stand_ins(
         .at_least("replaces", from);
     let found = cx.records::<Schedule>().within_own_rights().find(filter).await?;
     Ok(found.into_iter().filter(|it| it.id != series.id).collect())
+}
+
+pub(super) async fn replace(cx: &Write, id: &str, new: &Schedule) -> Result<()> {
+    let own = cx.records::<Schedule>().within_own_rights();
+    own.update(Filter::new().ids([id]), |it| *it = new.clone()).await.map(drop)
+}
+
+/// Warns that a change reaches further than one day of a repeat.
+pub(super) fn of_reach(cx: &Read, reach: &Reach, schedule: &Schedule) -> Option<Warning> {
+    let (language, title) = (cx.language(), &schedule.title);
+    let (code, message) = match reach {
+        Reach::Whole => (
+            "whole_series",
+            worded!(
+                language,
+                "반복 일정 전체에 적용돼요: {title}",
+                "This applies to every repeat of: {title}"
+            ),
+        ),
+        Reach::From(day) => (
+            "following_days",
+            worded!(
+                language,
+                "{day}부터의 반복에 모두 적용돼요: {title}",
+                "This applies to all repeats from {day} on: {title}"
+            ),
+        ),
+        Reach::Days(_) => return None,
+    };
+    schedule.rrule.as_ref().map(|_| Warning::new(code, message))
 }

@@ -182,3 +182,30 @@ async fn an_import_doubles_no_changed_day_and_tells_the_members() {
         ["김철수 has imported a file that changes your calendar: 워크숍"]
     );
 }
+
+#[tokio::test]
+async fn someone_invited_to_one_day_hears_of_what_the_repeat_does_to_it() {
+    for reach in [json!({}), json!({"when": "7월 21일", "scope": "following"})] {
+        let office = Office::new().await;
+        let [lead, minsu, jiyoung] = ["lead", "minsu", "jiyoung"].map(|it| office.person(it));
+        let weekly = json!({"title": "스크럼", "when": "매주 화요일 10시", "members": ["이지영"]});
+        lead.saves(weekly).await;
+        let one_day =
+            json!({"title": "스크럼", "when": "7월 28일", "set": {"add_members": ["김민수"]}});
+        lead.does("update_schedule", one_day).await;
+        let told_before = jiyoung.news().await.len();
+
+        let mut args = reach.clone();
+        args["title"] = "스크럼".into();
+        let mut moving = args.clone();
+        moving["set"] = json!({"when": "11시"});
+        lead.does("update_schedule", moving).await;
+        lead.does("delete_schedules", args).await;
+
+        let news = minsu.news().await;
+        assert_eq!(news.len(), 3, "{reach}: {news:?}");
+        has(&news[1], "has changed a schedule: Tue, Jul 28, 11:00");
+        has(&news[2], "has cancelled: Tue, Jul 28, 11:00");
+        assert_eq!(jiyoung.news().await.len(), told_before + 2, "{reach}");
+    }
+}

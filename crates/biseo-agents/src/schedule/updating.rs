@@ -1,12 +1,9 @@
-//! The tools that change and delete schedules. Their doc comments are what the model reads.
+//! The tool that changes a schedule. Its doc comments are what the model reads.
 
 use std::collections::BTreeSet;
 
 use biseo::when::{self, Resolved};
-use biseo::{
-    Filter, Read, Reply, Result, Stored, ToolError, Warning, When, Write, ensure, tool, worded,
-};
-use jiff::civil::Date;
+use biseo::{Read, Reply, Result, ToolError, Warning, When, Write, ensure, tool, worded};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -15,11 +12,12 @@ use super::members::{Members, News, tell};
 use super::occurrence::converted;
 use super::record::{Schedule, uid, uid_of};
 use super::saving::{check_title, of_guests};
-use super::search::{Criteria, Found, OnlyKind, Search, the_only_one};
-use super::series::{Reach, Scope, stand_ins, widened};
+use super::search::{Criteria, Search};
+use super::series::{Reach, Scope, of_reach, replace, stand_ins, widened};
+use super::targets::{only_its_owner, the_only_one};
 use super::warnings;
 use crate::company::Directory;
-use crate::words::{given, some_of};
+use crate::words::given;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct NewValues {
@@ -100,8 +98,13 @@ pub(super) async fn update_schedule(
     let id = if kept.is_some() { cx.records().insert(&new)? } else { stored.id.clone() };
     let followers =
         if old.rrule.is_some() { stand_ins(cx, stored, from).await? } else { Vec::new() };
+    let mut on_other_days = Vec::new();
     for follower in &followers {
-        replace(cx, &follower.id, &following(follower, &old, &new, uid(&id, &new))).await?;
+        let followed = following(follower, &old, &new, uid(&id, &new));
+        replace(cx, &follower.id, &followed).await?;
+        // Which day of which repeat it stands in for is no news to anyone.
+        let seen = Schedule { uid: follower.uid.clone(), replaces: follower.replaces, ..followed };
+        on_other_days.extend((seen != follower.record).then_some((follower, seen)));
     }
 
     if new.when() != old.when() || new.invited != old.invited {
@@ -109,14 +112,29 @@ pub(super) async fn update_schedule(
         warnings.extend(warnings::of(cx, &[&new], &replaced).await?);
     }
     warnings.extend(of_reach(cx, &reach, stored));
-    let [was, is] = [&old, &new].map(|it| BTreeSet::from_iter(it.attending(None)));
-    tell(cx, is.difference(&was).copied(), News::Invited, &new).await?;
-    tell(cx, is.intersection(&was).copied(), News::Changed, &new).await?;
-    tell(cx, was.difference(&is).copied(), News::Cancelled, &old).await?;
+    tell_of_change(cx, &old, &new, &BTreeSet::new()).await?;
+    let told = BTreeSet::from_iter(old.attending(None).chain(new.attending(None)));
+    for (follower, seen) in &on_other_days {
+        tell_of_change(cx, follower, seen, &told).await?;
+    }
     let reply = Reply::say(worded!(language, "바꿨어요: {after}", "Updated: {after}"))
         .summary(worded!(language, "일정 변경: {before} → {after}", "Change: {before} → {after}"))
         .data(json!({"id": id}));
     Ok(warnings::added(reply, warnings))
+}
+
+/// Tells those who join, stay and leave, unless they have been `told` of its repeat.
+async fn tell_of_change(
+    cx: &Write,
+    old: &Schedule,
+    new: &Schedule,
+    told: &BTreeSet<&String>,
+) -> Result<()> {
+    let [was, is] = [old, new]
+        .map(|it| BTreeSet::from_iter(it.attending(None).filter(|user| !told.contains(user))));
+    tell(cx, is.difference(&was).copied(), News::Invited, new).await?;
+    tell(cx, is.intersection(&was).copied(), News::Changed, new).await?;
+    tell(cx, was.difference(&is).copied(), News::Cancelled, old).await
 }
 
 async fn changed(cx: &Read, old: &Schedule, set: NewValues) -> Result<(Schedule, Vec<Warning>)> {
@@ -200,121 +218,4 @@ fn following(own: &Schedule, old: &Schedule, new: &Schedule, uid: String) -> Sch
         (own.kind, own.members, own.invited) = (new.kind, new.members.clone(), new.invited.clone());
     }
     own
-}
-
-async fn replace(cx: &Write, id: &str, new: &Schedule) -> Result<()> {
-    let own = cx.records::<Schedule>().within_own_rights();
-    own.update(Filter::new().ids([id]), |it| *it = new.clone()).await.map(drop)
-}
-
-/// Delete the schedules that match an id, a title or a date.
-#[tool]
-pub(super) async fn delete_schedules(
-    cx: &Write,
-    id: Option<String>,
-    /// Part of the title.
-    title: Option<String>,
-    /// A day or period in the user's own words.
-    when: Option<When>,
-    /// People who take part in it.
-    members: Option<Vec<String>>,
-    /// Only if the user asks for just these.
-    kind: Option<OnlyKind>,
-    /// For a repeat, only if the user says which of its days.
-    scope: Option<Scope>,
-) -> Result<Reply> {
-    let (language, search) =
-        (cx.language(), Search::new(cx, Criteria { id, title, when, members, kind })?);
-    let (mut gone, mut ids, mut deleted, mut warnings) =
-        (Vec::new(), Vec::new(), BTreeSet::new(), Vec::new());
-    for found @ Found { schedule, .. } in
-        &widened(cx, &search, search.targets(cx).await?, scope).await?
-    {
-        if let Some(why) = why_it_stays(cx, &search, schedule) {
-            warnings.push(Warning::new("left_as_it_is", why));
-            continue;
-        }
-        let reach = Reach::of(cx, &search, found, scope)?;
-        let (rest, parts, from): (_, _, Option<Option<Date>>) = match &reach {
-            Reach::Whole => (None, vec![schedule.record.clone()], Some(None)),
-            Reach::Days(days) => (
-                Some(schedule.skipping(days)),
-                days.iter().map(|day| schedule.once(*day)).collect(),
-                None,
-            ),
-            Reach::From(day) => {
-                let (head, tail) = schedule.split(cx, *day);
-                (Some(head), vec![tail], Some(Some(*day)))
-            }
-        };
-        match rest {
-            Some(rest) => replace(cx, &schedule.id, &rest).await?,
-            None => drop(deleted.insert(schedule.id.clone())),
-        }
-        if let Some(from) = from {
-            deleted.extend(stand_ins(cx, schedule, from).await?.into_iter().map(|it| it.id));
-        }
-        for part in &parts {
-            tell(cx, part.attending(None), News::Cancelled, part).await?;
-        }
-        warnings.extend(of_reach(cx, &reach, schedule));
-        ids.push(schedule.id.clone());
-        gone.extend(parts);
-    }
-    ensure!(
-        !gone.is_empty(),
-        "{}",
-        Vec::from_iter(warnings.into_iter().map(|it| it.message)).join("\n")
-    );
-    cx.records::<Schedule>().within_own_rights().delete(Filter::new().ids(deleted)).await?;
-    let what = some_of(gone.iter().map(|it| it.describe(language, cx.asked_at())), "; ", language);
-    let reply = Reply::say(worded!(language, "삭제했어요: {what}", "Deleted: {what}"))
-        .summary(worded!(language, "일정 삭제: {what}", "Delete: {what}"))
-        .data(json!({"ids": ids}));
-    Ok(warnings::added(reply, warnings))
-}
-
-fn why_it_stays(cx: &Read, search: &Search, schedule: &Stored<Schedule>) -> Option<String> {
-    if schedule.owner != cx.user() {
-        return Some(only_its_owner(cx, schedule));
-    }
-    let what = schedule.describe(cx.language(), cx.asked_at());
-    (schedule.rrule.is_none() && search.names_only_part_of(schedule)).then(|| worded!(
-        cx.language(),
-        "여러 날에 걸친 일정이라 그대로 뒀어요: {what}. 전체를 지우려면 제목으로 말씀해 주세요.",
-        "This also has other days, so it stays: {what}. To delete all of it, name it by its title."
-    ))
-}
-
-fn only_its_owner(cx: &Read, schedule: &Schedule) -> String {
-    let what = schedule.describe(cx.language(), cx.asked_at());
-    worded!(
-        cx.language(),
-        "초대받은 일정은 만든 사람만 바꾸거나 지울 수 있어요: {what}. 불참으로 답할 수는 있어요.",
-        "Only its owner changes or deletes a schedule that you are invited to: {what}. You can decline it."
-    )
-}
-
-fn of_reach(cx: &Read, reach: &Reach, schedule: &Schedule) -> Option<Warning> {
-    let (language, title) = (cx.language(), &schedule.title);
-    let (code, message) = match reach {
-        Reach::Whole => (
-            "whole_series",
-            worded!(
-                language,
-                "반복 일정 전체에 적용돼요: {title}",
-                "This applies to every repeat of: {title}"
-            ),
-        ),
-        Reach::From(day) => (
-            "following_days",
-            worded!(
-                language,
-                "{day}부터의 반복에 모두 적용돼요: {title}",
-                "This applies to all repeats from {day} on: {title}"
-            ),
-        ),
-        Reach::Days(_) => return None,
-    };
-    schedule.rrule.as_ref().map(|_| Warning::new(code, message))
 }
