@@ -1,5 +1,7 @@
 //! Reads mails, and removes their quoted history, signatures and disclaimers.
 //!
+//! This crate is internal. Programs use `biseo::mail`, and only what that re-exports is stable.
+//!
 //! [`Mail::parse`] and [`Mailbox`] turn files into text. [`clean`] leaves of that text what the
 //! sender wrote or forwarded, in Korean or English. When it is unsure, it keeps.
 //!

@@ -3,17 +3,35 @@
 use biseo::{Choice, Filter, Read, Reply, Result, Stored, ToolError, Write, tool, worded};
 use serde_json::json;
 
-use super::teams;
-use super::ticket::{Status, Ticket, Urgency, label};
+use super::teams::{self, Team};
+use super::ticket::{Doubt, Status, Ticket, Urgency, label};
 use crate::words::{given, squeezed};
 
 const MAX_LISTED: usize = 50;
 const MAX_CHOICES: usize = 10;
 
 /// The most urgent first, and among those the oldest.
-pub(super) async fn found(cx: &Read, filter: Filter) -> Result<Vec<Stored<Ticket>>> {
-    let mut tickets = cx.records::<Ticket>().find(filter).await?;
+async fn found(cx: &Read, filter: Filter) -> Result<Vec<Stored<Ticket>>> {
+    let (mut tickets, teams) = (cx.records::<Ticket>().find(filter).await?, teams::all(cx).await?);
+    // Nobody would work on these. The record stays as it is, in case the team comes back.
+    for ticket in tickets.iter_mut().map(|it| &mut it.record) {
+        if ticket.status != Status::Closed && teams.iter().all(|it| it.name != ticket.team) {
+            ticket.status = Status::Review;
+            ticket.doubts.push(Doubt::TeamRemoved);
+        }
+    }
     tickets.sort_by_key(|it| std::cmp::Reverse(it.urgency));
+    Ok(tickets)
+}
+
+/// With no status, those that are not closed.
+pub(super) async fn with_status(cx: &Read, status: Option<Status>) -> Result<Vec<Stored<Ticket>>> {
+    let filter = match status {
+        Some(Status::Closed) => Filter::new().equals("status", Status::Closed),
+        _ => unclosed(),
+    };
+    let mut tickets = found(cx, filter).await?;
+    tickets.retain(|it| status.is_none_or(|status| it.status == status));
     Ok(tickets)
 }
 
@@ -30,8 +48,7 @@ pub(super) async fn list_tickets(
     urgency: Option<Urgency>,
 ) -> Result<Reply> {
     let (language, team) = (cx.language(), team_named(cx, team).await?);
-    let mut tickets =
-        found(cx, status.map_or_else(unclosed, |it| Filter::new().equals("status", it))).await?;
+    let mut tickets = with_status(cx, status).await?;
     tickets.retain(|it| {
         team.as_ref().is_none_or(|team| it.team == *team)
             && urgency.is_none_or(|own| own == it.urgency)
@@ -89,6 +106,9 @@ pub(super) async fn review_ticket(
 ) -> Result<Reply> {
     let (team, language) = (team_named(cx, team).await?, cx.language());
     let ticket = one(cx, id, about, unclosed()).await?;
+    if team.is_none() && ticket.doubts.contains(&Doubt::TeamRemoved) {
+        return Err(which_team(cx, &teams::all(cx).await?));
+    }
     let mut reviewed = Ticket {
         team: team.unwrap_or(ticket.team.clone()),
         urgency: urgency.unwrap_or(ticket.urgency),
@@ -169,14 +189,19 @@ async fn one(
 
 async fn team_named(cx: &Read, words: Option<String>) -> Result<Option<String>> {
     let Some(words) = given(words).as_deref().map(squeezed) else { return Ok(None) };
-    let (teams, language) = (teams::all(cx).await?, cx.language());
+    let teams = teams::all(cx).await?;
     let is_meant =
         |name: &str| [name, &label(name, biseo::Language::Korean)].map(squeezed).contains(&words);
     match teams.iter().find(|it| is_meant(&it.name)) {
         Some(team) => Ok(Some(team.name.clone())),
-        None => Err(ToolError::choose(
-            language.pick("어느 팀인가요?", "Which team do you mean?"),
-            teams.iter().map(|it| Choice::new(label(&it.name, language), "team", &*it.name)),
-        )),
+        None => Err(which_team(cx, &teams)),
     }
+}
+
+fn which_team(cx: &Read, teams: &[Team]) -> ToolError {
+    let language = cx.language();
+    ToolError::choose(
+        language.pick("어느 팀인가요?", "Which team do you mean?"),
+        teams.iter().map(|it| Choice::new(label(&it.name, language), "team", &*it.name)),
+    )
 }

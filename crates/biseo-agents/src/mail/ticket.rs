@@ -64,9 +64,10 @@ pub(super) enum Doubt {
     UnsureOfRefund,
     UnsureOfPhishing,
     PartlyRead,
+    TeamRemoved,
 }
 
-const LABELS: [[&str; 3]; 25] = [
+const LABELS: [[&str; 3]; 26] = [
     ["tickets", "티켓", "Tickets"],
     ["subject", "제목", "Subject"],
     ["from", "보낸 사람", "From"],
@@ -92,6 +93,7 @@ const LABELS: [[&str; 3]; 25] = [
     ["unsure_of_refund", "환불 여부가 불확실함", "unsure of a refund"],
     ["unsure_of_phishing", "피싱 여부가 불확실함", "unsure of phishing"],
     ["partly_read", "일부만 보고 판단함", "decided on a part"],
+    ["team_removed", "팀이 없어짐", "its team no longer exists"],
 ];
 
 fn labels() -> impl Iterator<Item = [&'static str; 3]> {

@@ -1,7 +1,7 @@
 //! The page of tickets: those that wait for a person, and then the open ones.
 
 use biseo::view::{Block, Button, Input, Item, Labelled, Tone, View};
-use biseo::{Filter, Read, Result, Stored, worded};
+use biseo::{Read, Result, Stored, worded};
 use serde_json::json;
 
 use super::teams::{self, Team};
@@ -32,7 +32,7 @@ async fn page(cx: Read) -> Result<Vec<Block>> {
             ),
         ),
     ] {
-        let tickets = super::desk::found(&cx, Filter::new().equals("status", status)).await?;
+        let tickets = super::desk::with_status(&cx, Some(status)).await?;
         let title = match tickets.len() {
             ..=MAX_ITEMS => title.into(),
             count => worded!(
@@ -41,8 +41,8 @@ async fn page(cx: Read) -> Result<Vec<Block>> {
                 "{title} ({MAX_ITEMS} of {count})"
             ),
         };
-        let items = tickets.iter().take(MAX_ITEMS).map(|it| item(&cx, it, &teams)).collect();
-        blocks.push(Block::List { title, items, empty: empty.into() });
+        let items = tickets.iter().take(MAX_ITEMS).map(|it| item(&cx, it, &teams));
+        blocks.push(Block::list(title, items, empty));
     }
     Ok(blocks)
 }

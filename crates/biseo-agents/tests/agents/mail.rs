@@ -4,9 +4,11 @@ use biseo::decide::Decider;
 use biseo::mail::Mail;
 use biseo::model::ModelError;
 use biseo::testing::ScriptedModel;
-use biseo::{Runtime, User};
+use biseo::{Language, Runtime, User};
 use biseo_agents::mail::{self, Filed, Triage};
 use serde_json::{Value, json};
+
+use crate::office::has;
 
 const SURE: [&[f64]; 4] = [&[0.9, 0.1, 0.0, 0.0, 0.0], &[0.1, 0.1, 0.8], &[0.1, 0.9], &[0.9, 0.1]];
 
@@ -42,8 +44,11 @@ async fn a_mail_is_cleaned_and_filed_once_whoever_triages_it() {
     let mut copy = ticket.clone();
     copy.shift_remove("id");
     let session = runtime.new_session("mail", &User::new("you")).unwrap();
-    let import =
-        session.import("tickets", json!([copy]).to_string().as_bytes(), true).await.unwrap();
+    let import = session
+        .as_administrator()
+        .import("tickets", json!([copy]).to_string().as_bytes(), true)
+        .await
+        .unwrap();
     assert!(import.reply.contains("has a ticket already"), "{}", import.reply);
 }
 
@@ -84,6 +89,7 @@ async fn a_mail_that_failed_is_filed_by_the_next_run_for_the_offices_own_teams()
     runtime
         .new_session("mail", &me)
         .unwrap()
+        .as_administrator()
         .import("teams", teams.as_bytes(), true)
         .await
         .unwrap();
@@ -105,4 +111,25 @@ async fn two_runs_at_once_file_one_ticket_and_neither_fails() {
     model.decides(&SURE).decides(&SURE).decides(&SURE);
     let (mine, yours) = tokio::join!(file(&runtime, "me", "Hi"), file(&runtime, "you", "Hi"));
     assert!(mine.is_some() != yours.is_some() && tickets(&runtime).await.len() == 1);
+}
+
+#[tokio::test]
+async fn a_ticket_whose_team_is_gone_waits_for_another() {
+    let (runtime, model) = inbox().await;
+    let me = User::new("me").role("support").language(Language::English);
+    model.decides(&SURE);
+    let id = file(&runtime, "me", "Refund me.").await.unwrap().ticket["id"].clone();
+    let session = runtime.new_session("mail", &me).unwrap();
+    session.import("teams", b"name,description\nlegal,contracts\n", true).await.unwrap();
+    let listed = async |status: &str| {
+        session.call_tool("list_tickets", json!({"status": status})).await.unwrap().reply
+    };
+    has(listed("review").await, "its team no longer exists");
+    has(listed("open").await, "no such ticket");
+
+    let as_it_is = session.call_tool("review_ticket", json!({"id": id})).await.unwrap();
+    has(as_it_is.reply, "Which team");
+    let moved = session.call_tool("review_ticket", json!({"id": id, "team": "legal"})).await;
+    runtime.approve(&me, &moved.unwrap().approvals[0].id).await.unwrap();
+    has(listed("open").await, "legal");
 }

@@ -1,6 +1,6 @@
 //! Tells from its first bytes what a file holds.
 
-use super::{line_ends, mbox};
+use super::mbox;
 
 /// How much of a file is read to tell its format.
 pub(super) const HEAD_BYTES: usize = 8 << 10;
@@ -19,8 +19,8 @@ pub(super) enum Format {
 }
 
 impl Format {
+    /// The bytes have no BOM, and their lines end in LF.
     pub fn of(bytes: &[u8]) -> Format {
-        let bytes = &*line_ends::normalized(without_bom(bytes));
         let (first_line, rest) =
             bytes.split_at(bytes.iter().position(|&b| b == b'\n').map_or(0, |at| at + 1));
         if OUTLOOK_SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {

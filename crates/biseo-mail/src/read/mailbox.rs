@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use super::format::{Format, HEAD_BYTES};
+use super::format::{Format, HEAD_BYTES, without_bom};
 use super::{MAX_MAIL_BYTES, Mail, MailError, line_ends, mbox};
 
 type Item = (String, Result<Mail, MailError>);
@@ -178,7 +178,7 @@ fn content_of(path: &Path) -> io::Result<Option<Content>> {
 }
 
 fn format_of(path: &Path) -> io::Result<Format> {
-    read_start(path, HEAD_BYTES).map(|head| Format::of(&head))
+    read_start(path, HEAD_BYTES).map(|head| Format::of(&line_ends::normalized(without_bom(&head))))
 }
 
 fn count_mbox(path: &Path) -> io::Result<Content> {

@@ -105,7 +105,7 @@ fn is_cp949(charset: &str) -> bool {
     CP949_NAMES.split('|').any(|name| name.eq_ignore_ascii_case(charset))
 }
 
-fn decode(bytes: &[u8], charset: &str) -> Option<String> {
+pub(super) fn decode(bytes: &[u8], charset: &str) -> Option<String> {
     charset_decoder(if is_cp949(charset) { b"euc-kr" } else { charset.as_bytes() })
         .map(|decoder| decoder(bytes))
 }

@@ -11,6 +11,8 @@ mod mailbox;
 mod mbox;
 mod mime;
 
+use std::borrow::Cow;
+
 use sha2::{Digest, Sha256};
 
 pub use error::MailError;
@@ -40,27 +42,27 @@ pub struct Mail {
 }
 
 impl Mail {
-    /// Reads an .eml file, an mbox of one mail, or else a body in UTF-8, as plain text or HTML.
+    /// Reads an .eml file, an mbox of one mail, or else a body in UTF-8 or CP949, as plain text or HTML.
     pub fn parse(bytes: &[u8]) -> Result<Mail, MailError> {
         if bytes.len() > MAX_MAIL_BYTES {
             return Err(MailError::TooLarge);
         }
         let bytes = format::without_bom(bytes);
-        match Format::of(bytes) {
+        let lines = line_ends::normalized(bytes);
+        match Format::of(&lines) {
             Format::Outlook => Err(MailError::OutlookFile),
-            Format::Eml => mime::read(bytes),
+            Format::Eml => mime::read(&lines),
             Format::Mbox => {
-                let bytes = line_ends::normalized(bytes);
-                let mut mbox = mbox::Reader::new(&*bytes);
+                let mut mbox = mbox::Reader::new(&*lines);
                 let Ok(Some(mail)) = mbox.next_mail() else { return Err(MailError::Empty) };
                 match mbox.next_mail() {
                     Ok(None) => mime::read(&mail),
                     _ => Err(MailError::SeveralMails),
                 }
             }
-            Format::Other => match std::str::from_utf8(bytes) {
-                Ok(text) if text.trim().is_empty() => Err(MailError::Empty),
-                Ok(text) if !text.contains('\0') => {
+            Format::Other => match text_of(bytes).as_deref() {
+                Some(text) if text.trim().is_empty() => Err(MailError::Empty),
+                Some(text) if !text.contains('\0') => {
                     let page = is_html(text).then(|| html::to_text(text)).flatten();
                     Ok(Mail { body: page.unwrap_or_else(|| with_lf(text)), ..Mail::default() })
                 }
@@ -99,6 +101,12 @@ impl Mail {
         }
         hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
     }
+}
+
+/// Korean Windows saves text as CP949.
+fn text_of(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let cp949 = || mime::decode(bytes, "cp949").filter(|text| !text.contains('\u{fffd}'));
+    str::from_utf8(bytes).ok().map(Cow::Borrowed).or_else(|| cp949().map(Cow::Owned))
 }
 
 fn is_html(text: &str) -> bool {

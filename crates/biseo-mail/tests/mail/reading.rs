@@ -128,11 +128,17 @@ fn text_that_only_looks_like_a_header_is_a_body() {
 }
 
 #[test]
+fn a_bare_body_may_be_cp949() {
+    let mail = Mail::parse(&EUC_KR.encode("똠방 견적\r\n부탁드립니다").0).unwrap();
+    assert_eq!(mail.body, "똠방 견적\n부탁드립니다");
+}
+
+#[test]
 fn each_fault_has_its_error() {
     let error = |bytes: &[u8]| Mail::parse(bytes).unwrap_err();
     assert!(matches!(error(b" \n"), MailError::Empty));
     assert!(matches!(error(b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), MailError::OutlookFile));
-    assert!(matches!(error(&EUC_KR.encode("견적").0), MailError::Undecodable));
+    assert!(matches!(error(b"caf\xE9 au lait"), MailError::Undecodable));
     assert!(matches!(error(&EUC_KR.encode(&format!("{HEAD}\n견적")).0), MailError::Undecodable));
     assert!(matches!(error(&vec![0; (64 << 20) + 1]), MailError::TooLarge));
     let mbox = format!("From - Tue Mar  3 09:14:00 2026\n{HEAD}\nHi\n\n").repeat(2);
