@@ -32,6 +32,7 @@ use biseo_when::Language;
 use tokio::sync::mpsc;
 
 use crate::hub::Hub;
+use crate::mechanism::Mechanism;
 use crate::queue::Queue;
 use engine::Engine;
 use error::ChatError;
@@ -93,6 +94,7 @@ impl ChatModel {
         on_text: OnText<'_>,
         work: impl FnOnce(&mut Option<Engine>, &Listener) -> Result<T, ChatError> + Send + 'static,
     ) -> Result<T, ModelError> {
+        Mechanism::check_variable()?;
         let (sender, mut pieces) = mpsc::unbounded_channel();
         let work = move |engine: &mut _| work(engine, &Listener(sender));
         let outcome = self.engine.start(language, work).await?;

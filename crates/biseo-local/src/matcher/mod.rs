@@ -3,8 +3,10 @@
 //! `docs/examples.md` says how it works. A request is cut up in [`sentence`], described in
 //! [`features`], read by a [`fit`] and turned into calls, or not, in [`decide`].
 
+mod amending;
 mod call;
 mod chain;
+mod checks;
 mod clauses;
 mod context;
 mod dates;
@@ -43,6 +45,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::hub::Hub;
 use crate::local::FirstStage;
+use crate::mechanism::Mechanism;
 use crate::queue::Queue;
 use call::Caution;
 use labels::Labels;
@@ -94,6 +97,7 @@ impl Matcher {
         request: &ModelRequest,
         work: impl FnOnce(&Library, &ModelRequest) -> Result<T, ModelError> + Send + 'static,
     ) -> Result<T, ModelError> {
+        Mechanism::check_variable()?;
         let (library, request) = (self.library.clone(), request.clone());
         queue.start(request.language, move |()| work(&library, &request)).await?.await?
     }
