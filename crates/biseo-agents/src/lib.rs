@@ -1,4 +1,6 @@
 //! The agents that ship with Biseo. They use only its public API, as yours would.
+//!
+//! Each module has an `agent()` to give to a runtime, and [`all`] has them all.
 
 mod company;
 pub mod leave;
@@ -16,7 +18,8 @@ macro_rules! case_files {
     };
 }
 
-/// The files of a shipped agent's evaluation cases, each with its name.
+/// The files of a shipped agent's evaluation cases, each with its name. For `biseo eval`, and not promised.
+#[doc(hidden)]
 pub fn cases(agent: &str) -> &'static [(&'static str, &'static str)] {
     match agent {
         "schedule" => case_files!("schedule"),

@@ -4,7 +4,7 @@ use biseo_core::model::Warning;
 use biseo_core::worded;
 
 use crate::answer::rounded;
-use crate::question::{Asked, Kind};
+use crate::asked::{Asked, Kind};
 use crate::reading::{CutText, Reading};
 use crate::{
     Abstention, Act, Answer, Finding, Prediction, QuestionCut, Request, Sequence, Usage, Window,

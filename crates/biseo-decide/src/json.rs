@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-pub(crate) const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Json {

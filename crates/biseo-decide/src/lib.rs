@@ -2,11 +2,12 @@
 //!
 //! This crate is internal. Programs use `biseo::decide`, and only what that re-exports is stable.
 //!
-//! A `request` is checked into `question`s. An engine, `laya` or `chat`, cuts the state into tokens;
+//! A `request` is checked into what is `asked`. An engine, `laya` or `chat`, cuts the state into tokens;
 //! `reading` says which of them each question sees; the engine scores those; and `conclusion` makes
 //! the `answer`s.
 
 mod answer;
+mod asked;
 mod chat;
 mod conclusion;
 mod decider;

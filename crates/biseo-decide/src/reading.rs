@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::question::Asked;
+use crate::asked::Asked;
 use crate::{DecideError, Overflow, Part, Request};
 
 /// The most tokens that one request may have an engine read, over all its questions and windows.

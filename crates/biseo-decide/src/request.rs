@@ -6,8 +6,8 @@ use biseo_core::Language;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 
+use crate::asked::{Asked, Kind};
 use crate::json::Json;
-use crate::question::{Asked, Kind};
 use crate::{DecideError, Question, Questions, State};
 
 /// The longest state, as its engine reads it.

@@ -1,7 +1,6 @@
 //! Keeps a parser's panic, and its need for stack, away from the caller.
 
-use std::sync::Once;
-use std::{panic, thread};
+use std::thread;
 
 use crate::Error;
 
@@ -9,15 +8,6 @@ const THREAD: &str = "biseo-docs";
 const STACK_BYTES: usize = 16 << 20;
 
 pub fn run<T: Send>(parse: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    static QUIET: Once = Once::new();
-    QUIET.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if thread::current().name() != Some(THREAD) {
-                previous(info);
-            }
-        }));
-    });
     thread::scope(|scope| {
         let builder = thread::Builder::new().name(THREAD.into()).stack_size(STACK_BYTES);
         let parser = builder.spawn_scoped(scope, parse).map_err(|_| Error::TooMuchContent)?;

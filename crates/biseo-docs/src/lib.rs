@@ -1,5 +1,7 @@
 //! A company's documents as passages that can be cited.
 //!
+//! This crate is internal. Programs use `biseo`, and nothing here is stable.
+//!
 //! ```
 //! let rules = "## 제3장 휴가\n\n**제12조(연차휴가)** 연차휴가는 15일로 한다.";
 //! let passages = biseo_docs::read("취업규칙.md", rules.as_bytes())?;
@@ -62,8 +64,8 @@ pub struct Passage {
 
 /// Splits the file called `name` into passages, in reading order. There is at least one.
 ///
-/// This blocks, for seconds if the file is large. The first call wraps the process's panic hook,
-/// so that a parser that panics on a damaged file prints nothing. Other panics print as before.
+/// This blocks, for seconds if the file is large. A parser that panics on a damaged file gives
+/// [`Error::Damaged`], after the process's panic hook has run.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Passage>, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::TooLarge);

@@ -1,5 +1,7 @@
 //! Grades an agent by its end state: it is right when the store ends up right, every time.
 //!
+//! This crate is internal. `biseo eval` and the format of cases are stable, and its Rust API is not.
+//!
 //! ```
 //! use biseo::testing::ScriptedModel;
 //! use biseo::{Agent, Collection, Record, Reply, Result, Write, tool};
@@ -63,7 +65,7 @@ pub use self::report::{
 };
 
 /// Why an evaluation could not be run. What an agent gets wrong is in the [`Report`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file of cases, a recording or a baseline is wrong.

@@ -133,16 +133,24 @@ impl World {
                     .map_err(|fault| format!("the records of {name}: {fault}"))?;
             }
             for (name, bytes) in &setting.documents {
-                let add =
-                    async { self.setup(self.agent(), None)?.add_document(name, bytes, true).await };
+                let add = async {
+                    self.setup(self.agent(), None)?
+                        .as_administrator()
+                        .add_document(name, bytes, true)
+                        .await
+                };
                 stored(add.await).map_err(|fault| format!("the document {name}: {fault}"))?;
             }
         }
         let state = Fields::from_iter(self.case.settings.iter().flat_map(|it| it.state.clone()));
         if !state.is_empty() {
             let first = self.case.says().next().and_then(|it| it.speaker.as_ref());
-            let set =
-                async { self.session(first.unwrap_or(&self.case.user), 0)?.set_state(state).await };
+            let set = async {
+                self.session(first.unwrap_or(&self.case.user), 0)?
+                    .as_administrator()
+                    .set_state(state)
+                    .await
+            };
             stored(set.await).map_err(|fault| format!("the state: {fault}"))?;
         }
         Ok(())
@@ -173,14 +181,17 @@ impl World {
                     Scope::Session => self.session(&by, 0)?,
                     _ => self.setup(&kept.agent, Some(&by))?,
                 };
-                session.import(&kept.name, json!(own).to_string().as_bytes(), true).await
+                session
+                    .as_administrator()
+                    .import(&kept.name, json!(own).to_string().as_bytes(), true)
+                    .await
             };
             stored(add.await)?;
         }
         Ok(())
     }
 
-    pub fn collection_names(&self) -> Vec<String> {
+    fn collection_names(&self) -> Vec<String> {
         let kept = host::collections(&self.runtime);
         kept.iter().map(|it| self.name_of(it)).chain([MEMORY.into(), FILES.into()]).collect()
     }
@@ -260,7 +271,7 @@ async fn open(
     Ok(host::hosted(&runtime, Hosting { stubs: Some(stubs.clone()), ..Hosting::default() }))
 }
 
-pub(crate) fn made_by(mut fields: Fields, user: &str) -> Fields {
+fn made_by(mut fields: Fields, user: &str) -> Fields {
     fields.entry(BY).or_insert(user.into());
     fields
 }

@@ -1,4 +1,6 @@
 //! In-process models for Biseo: the matcher, the chat model and Laya's network.
+//!
+//! This crate is internal. Programs use `biseo::model`, and only what that re-exports is stable.
 
 mod chat;
 mod hub;

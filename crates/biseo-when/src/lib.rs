@@ -1,5 +1,7 @@
 //! Korean and English dates as people type them.
 //!
+//! This crate is internal. Programs use `biseo::when`, and only what that re-exports is stable.
+//!
 //! Words become a date by fixed conventions, or else a question: never a guess.
 //!
 //! ```

@@ -12,7 +12,7 @@ use super::{HR, typed};
 use crate::company::{Days, Employee, LeaveRequest, Part, Status};
 
 /// The longest request, in calendar days.
-pub(super) const LONGEST: i32 = 366;
+const LONGEST: i32 = 366;
 
 /// One record before and after a plan.
 pub(super) struct Changed<T> {

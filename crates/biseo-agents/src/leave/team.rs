@@ -40,7 +40,7 @@ impl Team {
     }
 
     /// The users who may decide an employee's request, and whether HR may too.
-    pub fn deciders(&self, employee: &str) -> (Vec<&str>, bool) {
+    fn deciders(&self, employee: &str) -> (Vec<&str>, bool) {
         let Some(manager) = self.people.get(employee).and_then(|it| it.manager.as_deref()) else {
             return (Vec::new(), true);
         };

@@ -7,7 +7,7 @@ use biseo_core::model::{Ballot, Scorer};
 
 use super::Verdicts;
 use crate::DecideError;
-use crate::question::{Alternative, Asked, Kind};
+use crate::asked::{Alternative, Asked, Kind};
 
 const INSTRUCTION: &str = "You read a text and answer a question about it.";
 /// A choice is asked in three ways, since a small model takes the first of any list, and is unsteady

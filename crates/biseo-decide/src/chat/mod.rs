@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use biseo_core::model::Model;
 
+use crate::asked::Asked;
 use crate::conclusion::{Examined, Scored};
-use crate::question::Asked;
 use crate::reading::{CutText, Room};
 use crate::{DecideError, Prediction, Request, Usage};
 

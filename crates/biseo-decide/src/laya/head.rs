@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use biseo_local::laya::{Sequence, Tokenizer, Tokens};
 
 use super::Settings;
-use crate::question::{Alternative, Asked, Kind};
+use crate::asked::{Alternative, Asked, Kind};
 use crate::reading::Room;
 use crate::{Collapse, DecideError, Overflow, QuestionCut, Request};
 

@@ -14,8 +14,8 @@ use biseo_local::laya::{Checkpoint, CheckpointError, Checkpoints, PUBLISHED, Tok
 use self::head::Head;
 use self::routing::Route;
 use self::settings::Settings;
+use crate::asked::Asked;
 use crate::conclusion::{Examined, Scored};
-use crate::question::Asked;
 use crate::reading::CutText;
 use crate::{DecideError, Overflow, Prediction, Request, Routing, Sequence, Usage};
 

@@ -4,7 +4,7 @@ use biseo_local::laya::Checkpoint;
 use serde_json::Value;
 
 use crate::Request;
-use crate::question::Asked;
+use crate::asked::Asked;
 
 pub(super) struct Settings<'a> {
     /// The tokens of a whole sequence.

@@ -2,6 +2,8 @@
 
 mod adk;
 mod session;
+mod starting_records;
+mod story;
 
 use serde_json::{Map, Value};
 
