@@ -191,6 +191,6 @@ impl Progress for Activity {
         !is_interactive()
             || shown
                 .aside(|| ask(&question))
-                .is_some_and(|answer| biseo::yes_or_no(&answer) == Some(true))
+                .is_some_and(|answer| biseo::host::yes_or_no(&answer) == Some(true))
     }
 }

@@ -69,11 +69,13 @@ impl fmt::Debug for Artifact {
 
 impl Artifact {
     /// A version as the store holds it.
+    #[doc(hidden)]
     pub fn stored(info: ArtifactInfo, bytes: Arc<[u8]>) -> Self {
         Self { info, bytes }
     }
 
     /// Version 0 of a file, or the reason why it cannot be saved, worded for the user.
+    #[doc(hidden)]
     pub fn checked(
         name: &str,
         media_type: &str,

@@ -60,11 +60,24 @@ pub trait Catalog: Send + Sync {
 
 /// Narrows a list to one agent, or to sessions with one id. The default narrows nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Within {
     /// The agent.
     pub agent: Option<String>,
     /// The session's id.
     pub session: Option<String>,
+}
+
+impl Within {
+    /// Only this agent's.
+    pub fn agent(self, agent: impl Into<String>) -> Self {
+        Self { agent: Some(agent.into()), ..self }
+    }
+
+    /// Only those of sessions with this id.
+    pub fn session(self, id: impl Into<String>) -> Self {
+        Self { session: Some(id.into()), ..self }
+    }
 }
 
 /// A stored session, without its steps.
@@ -88,6 +101,7 @@ pub struct SessionInfo {
 
 impl SessionInfo {
     /// A session with no title or step yet.
+    #[doc(hidden)]
     pub fn new(agent: String, id: String, updated_at: Timestamp) -> Self {
         Self { agent, id, title: None, updated_at, last_seq: 0, running: false }
     }
@@ -118,6 +132,7 @@ pub struct UnknownAction {
 
 impl UnknownAction {
     /// An action that has just begun.
+    #[doc(hidden)]
     pub fn new(id: String, session: SessionKey, at: Timestamp, tool: String, args: Value) -> Self {
         let SessionKey { agent, id: session, .. } = session;
         Self { id, agent, session, at, tool, args, reason: None, done: None }

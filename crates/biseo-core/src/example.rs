@@ -34,14 +34,19 @@ pub struct Example {
     /// The request, without its marks.
     pub text: String,
     /// The words that give the arguments, from left to right. With no tool, those that only look so.
+    #[doc(hidden)]
     pub marks: Vec<Mark>,
     /// It changes the last call of this tool, and means nothing without one.
+    #[doc(hidden)]
     pub amends: bool,
     /// It has no tool because it is too hard for the matcher, though it needs one.
+    #[doc(hidden)]
     pub is_hard: bool,
     /// The argument that is what was just talked about, as with "it" or 그거: `[id^]`.
+    #[doc(hidden)]
     pub refers: Option<String>,
     /// It leaves out a required argument, which the user is then asked for: `[when?]`.
+    #[doc(hidden)]
     pub lacks: Option<String>,
 }
 
@@ -93,9 +98,11 @@ impl ExampleError {
 
 impl Example {
     /// The most characters in the text of an example.
+    #[doc(hidden)]
     pub const MAX_CHARS: usize = 300;
 
     /// Reads an examples file: lists of marked sentences under each tool's name, `none`, `hard` and `amend`.
+    #[doc(hidden)]
     pub fn from_yaml(yaml: &str) -> Result<Vec<Self>, ExampleError> {
         if yaml.len() > MAX_FILE_BYTES {
             return Err(ExampleError("an examples file may hold at most 1 MiB".into()));
@@ -122,6 +129,7 @@ impl Example {
     }
 
     /// Reads one marked sentence, such as `Move [title the review] to [set.when 4pm]`.
+    #[doc(hidden)]
     pub fn parse(tool: Option<&str>, marked: &str) -> Result<Self, ExampleError> {
         let fail = |problem: &str| Err(ExampleError(problem.to_owned()));
         let mut text = String::new();
@@ -159,11 +167,13 @@ impl Example {
     }
 
     /// A request whose marks are already known.
+    #[doc(hidden)]
     pub fn new(tool: Option<String>, text: String, marks: Vec<Mark>) -> Self {
         Self { tool, text, marks, amends: false, is_hard: false, refers: None, lacks: None }
     }
 
     /// Whether its words alone make a whole call, or none.
+    #[doc(hidden)]
     pub fn stands_alone(&self) -> bool {
         !self.amends && !self.is_hard && self.refers.is_none() && self.lacks.is_none()
     }
@@ -182,6 +192,7 @@ impl Example {
     }
 
     /// Its arguments, even if a required one is not among them.
+    #[doc(hidden)]
     pub fn some_arguments(&self, parameters: &Value) -> Result<Value, ExampleError> {
         arguments::build(&self.text, &self.marks, parameters, true)
     }

@@ -139,6 +139,7 @@ impl Filter {
     }
 }
 
+#[doc(hidden)]
 impl From<Filter> for Vec<Condition> {
     fn from(filter: Filter) -> Self {
         filter.conditions

@@ -10,6 +10,7 @@ pub const NO_END: &str = "~";
 
 /// The date fields that say which days a record covers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Span {
     #[doc(hidden)]
     pub start: String,

@@ -206,6 +206,7 @@ impl ToolSpec {
 #[non_exhaustive]
 pub enum Message {
     /// What the user wrote.
+    #[non_exhaustive]
     User {
         /// The user's own words.
         text: String,
@@ -215,6 +216,7 @@ pub enum Message {
     /// A turn of a model, or a sentence or call that code made in its place.
     Assistant(ModelTurn),
     /// The result of one call.
+    #[non_exhaustive]
     Result {
         /// The [`ProposedCall::id`] that this answers.
         call_id: String,
@@ -227,6 +229,28 @@ pub enum Message {
     },
     /// News from the runtime: a decision, an undo, or why a reply was sent back.
     Notice(String),
+}
+
+impl Message {
+    /// What the user wrote, with the runtime's line, which may be empty.
+    pub fn user(text: impl Into<String>, context: impl Into<String>) -> Self {
+        Self::User { text: text.into(), context: context.into() }
+    }
+
+    /// The result of one call.
+    pub fn result(
+        call_id: impl Into<String>,
+        tool: impl Into<String>,
+        content: impl Into<String>,
+        is_error: bool,
+    ) -> Self {
+        Self::Result {
+            call_id: call_id.into(),
+            tool: tool.into(),
+            content: content.into(),
+            is_error,
+        }
+    }
 }
 
 /// What a model said.
@@ -275,6 +299,7 @@ impl ModelTurn {
 
 /// A call that a model asks for. Nothing about it has been checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct ProposedCall {
     /// The provider's id. The runtime makes one up when it is empty.
     pub id: String,
@@ -282,6 +307,17 @@ pub struct ProposedCall {
     pub tool: String,
     /// The arguments exactly as the model wrote them, which may not be JSON.
     pub arguments: String,
+}
+
+impl ProposedCall {
+    /// A call of `tool`. The id may be empty.
+    pub fn new(
+        id: impl Into<String>,
+        tool: impl Into<String>,
+        arguments: impl Into<String>,
+    ) -> Self {
+        Self { id: id.into(), tool: tool.into(), arguments: arguments.into() }
+    }
 }
 
 /// Why a model stopped.

@@ -40,7 +40,7 @@ impl Notification {
 /// A notification as its user has received it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Received {
+pub struct NotificationInfo {
     /// Its id.
     pub id: String,
     /// The agent that it is from.
@@ -56,7 +56,7 @@ pub struct Received {
     pub notification: Notification,
 }
 
-impl Received {
+impl NotificationInfo {
     /// Two with the same `cause` and user are one, and only the first is kept.
     #[doc(hidden)]
     pub fn new(cause: &[&str], agent: &str, at: Timestamp, notification: Notification) -> Self {
@@ -96,7 +96,7 @@ pub struct Firing {
     /// The timer.
     pub timer: DueTimer,
     /// What it sends.
-    pub sent: Vec<Received>,
+    pub sent: Vec<NotificationInfo>,
     /// When it is due again.
     pub next: Option<Timestamp>,
 }
@@ -105,7 +105,7 @@ pub struct Firing {
 #[derive(Clone)]
 pub struct Delivery {
     /// The notification.
-    pub received: Received,
+    pub received: NotificationInfo,
     /// Where it goes.
     pub webhook: Webhook,
     /// Which try this is, from 1.
@@ -126,7 +126,7 @@ pub trait Mailbox: Send + Sync {
     async fn fire(&self, firings: Vec<Firing>) -> Result<()>;
 
     /// The user's notifications.
-    async fn list(&self, user: &str, paging: Paging) -> Result<Page<Received>>;
+    async fn list(&self, user: &str, paging: Paging) -> Result<Page<NotificationInfo>>;
 
     /// How many of them have not been seen.
     async fn unread(&self, user: &str) -> Result<u64>;

@@ -62,6 +62,7 @@ pub struct ServiceCall {
 
 impl ServiceCall {
     /// Notes a request and its answer.
+    #[doc(hidden)]
     pub fn new(name: impl Into<String>, request: Value, answer: Option<Value>) -> Self {
         Self { name: name.into(), request, answer }
     }
@@ -69,6 +70,7 @@ impl ServiceCall {
 
 /// When a tool ran, by the real clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Timing {
     /// Its start.
     #[schemars(with = "Time")]
@@ -76,6 +78,14 @@ pub struct Timing {
     /// Its end.
     #[schemars(with = "Time")]
     pub ended_at: Timestamp,
+}
+
+impl Timing {
+    /// From its start to its end.
+    #[doc(hidden)]
+    pub fn new(started_at: Timestamp, ended_at: Timestamp) -> Self {
+        Self { started_at, ended_at }
+    }
 }
 
 /// A tool's own words for the user.
@@ -100,6 +110,7 @@ pub struct DateReading {
 
 impl DateReading {
     /// Notes that `words` were read as a date.
+    #[doc(hidden)]
     pub fn new(words: impl Into<String>, read_as: Value) -> Self {
         Self { words: words.into(), read_as }
     }

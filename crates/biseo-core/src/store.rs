@@ -15,7 +15,7 @@ use crate::event::{Event, Request};
 use crate::index::Span;
 use crate::memory::MemoryStore;
 use crate::model::{Warning, is_default};
-use crate::notification::{Mailbox, Notification, Received};
+use crate::notification::{Mailbox, Notification, NotificationInfo};
 use crate::plan::{Edit, Reads};
 use crate::record::{Query, Row};
 use crate::view::{Approval, Receipt, Verdict};
@@ -213,7 +213,7 @@ pub struct Commit {
     /// The receipt to store, whose edits are applied.
     pub receipt: Option<StoredReceipt>,
     /// What users are told of that receipt.
-    pub notifications: Vec<Received>,
+    pub notifications: Vec<NotificationInfo>,
     /// The approval to open. `Decided` events close approvals, and `Called` events set state.
     pub approval: Option<StoredApproval>,
     /// The versions of files to store. It is stale unless each is its file's next.

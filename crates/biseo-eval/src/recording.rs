@@ -174,7 +174,7 @@ impl Exchange {
 
 fn lines(request: &ModelRequest) -> Vec<String> {
     let line = |message: &Message| match message {
-        Message::User { text, context } => format!("user ({context}): {text}"),
+        Message::User { text, context, .. } => format!("user ({context}): {text}"),
         Message::Assistant(turn) => {
             let calls = turn.calls.iter().map(|call| format!(" {} {}", call.tool, call.arguments));
             format!("assistant: {}{}", turn.text, String::from_iter(calls))

@@ -122,15 +122,16 @@ impl Player {
         let preparing = {
             let mut tape = locked(&self.tape);
             if let Source::Reference(calls) = &mut tape.source {
-                let call = |call: &crate::case::CallPattern| ProposedCall {
-                    id: String::new(),
-                    tool: call.tool().into(),
-                    arguments: call
-                        .0
-                        .get("args")
-                        .unwrap_or(&json!({}))
-                        .to_string()
-                        .replace("$last", &self.last_id),
+                let call = |call: &crate::case::CallPattern| {
+                    ProposedCall::new(
+                        "",
+                        call.tool(),
+                        call.0
+                            .get("args")
+                            .unwrap_or(&json!({}))
+                            .to_string()
+                            .replace("$last", &self.last_id),
+                    )
                 };
                 *calls = say.reference.as_ref().map(|all| all.iter().map(call).collect());
             }

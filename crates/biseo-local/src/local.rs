@@ -180,7 +180,7 @@ mod tests {
 
     fn request() -> ModelRequest {
         let mut request = ModelRequest::new("2026-07-08T09:00:00Z[UTC]".parse().unwrap());
-        request.messages.push(Message::User { text: "Hello".into(), context: String::new() });
+        request.messages.push(Message::user("Hello", ""));
         request
     }
 

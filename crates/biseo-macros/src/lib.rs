@@ -57,12 +57,12 @@ fn expand(
     let wait = function.sig.asyncness.map(|_| quote!(.await));
     let unwrap = returns_result(&function.sig.output).then(|| quote!(?));
     let call = quote_spanned! {function.sig.output.span()=>
-        ::biseo::IntoReply::into_reply(#ident(#context_argument #(__arguments.#names),*) #wait #unwrap)
+        ::biseo::__private::IntoReply::into_reply(#ident(#context_argument #(__arguments.#names),*) #wait #unwrap)
     };
     let body = if wait.is_some() {
         quote!(async move { #call })
     } else {
-        quote!(::biseo::__blocking(move || #call))
+        quote!(::biseo::__private::blocking(move || #call))
     };
     Ok(quote! {
         #(#docs)*

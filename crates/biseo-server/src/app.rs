@@ -89,7 +89,7 @@ impl App {
     pub fn session(&self, caller: &Caller, agent: &str, id: &str) -> Result<Session> {
         let session = self.runtime.session(&self.agent(agent)?.name, &caller.user, id)?;
         // The one person of `biseo web` could as well use the command line.
-        Ok(if matches!(caller.via, Via::Terminal) { session } else { session.within_own_rights() })
+        Ok(if matches!(caller.via, Via::Terminal) { session.as_administrator() } else { session })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Timers, notifications, webhooks and their outbox.
 
 use async_trait::async_trait;
-use biseo_core::notification::{Delivery, DueTimer, Firing, Mailbox, Received, Webhook};
+use biseo_core::notification::{Delivery, DueTimer, Firing, Mailbox, NotificationInfo, Webhook};
 use biseo_core::page::{Page, Paging};
 use biseo_core::store::Result;
 use biseo_core::text::fold;
@@ -43,7 +43,7 @@ impl Mailbox for Database {
         self.backend.run(Write, fire_all).await
     }
 
-    async fn list(&self, user: &str, paging: Paging) -> Result<Page<Received>> {
+    async fn list(&self, user: &str, paging: Paging) -> Result<Page<NotificationInfo>> {
         let (from, user) = ("notifications WHERE user_name = ?", texts([user]));
         (self.backend.run(Read, move |db| {
             Listing { columns: "body, seen", from, values: &user, cursor: "position" }.page(
@@ -124,7 +124,7 @@ impl Mailbox for Database {
 }
 
 /// Stores a notification, unless it has been stored before. Nothing goes out to someone who has left.
-pub(crate) fn put(db: &dyn Db, received: &Received) -> error::Result<()> {
+pub(crate) fn put(db: &dyn Db, received: &NotificationInfo) -> error::Result<()> {
     let user = &received.notification.to;
     let sql = "INSERT INTO notifications (id, user_name, body) VALUES (?, ?, ?)
                ON CONFLICT DO NOTHING RETURNING position";
@@ -171,7 +171,7 @@ fn claim(
     db.claim(&[Claim::OUTBOX])?;
     let sql = "SELECT notification, body, attempts + 1 FROM outbox JOIN notifications ON position = notification
                WHERE due <= ? ORDER BY due, notification LIMIT ?";
-    let due: Vec<(i64, Received, u32)> =
+    let due: Vec<(i64, NotificationInfo, u32)> =
         db.list(sql, params![now, limit], |row| Ok((row.get(0)?, row.json(1)?, row.get(2)?)))?;
     let mut deliveries = Vec::new();
     for (position, received, attempt) in due {
@@ -201,8 +201,8 @@ fn webhook(db: &dyn Db, user: &str) -> error::Result<Option<Webhook>> {
     })
 }
 
-pub(crate) fn read_notification(row: &dyn Row) -> error::Result<Received> {
-    let mut received: Received = row.json(0)?;
+pub(crate) fn read_notification(row: &dyn Row) -> error::Result<NotificationInfo> {
+    let mut received: NotificationInfo = row.json(0)?;
     received.read = row.get(1)?;
     Ok(received)
 }

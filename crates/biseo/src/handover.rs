@@ -10,7 +10,8 @@ use biseo_core::model::{Message, ModelRequest};
 use serde_json::json;
 
 use crate::agent::LoadedAgent;
-use crate::{Example, Read, Reply, Tool};
+use crate::model::Example;
+use crate::{Read, Reply, Tool};
 
 const PREFIX: &str = "transfer_to_";
 /// How many of a sub-agent's examples teach its parent when to hand over.
@@ -56,7 +57,7 @@ pub(crate) fn target<'a>(root: &'a Arc<LoadedAgent>, tool: &str) -> Option<&'a A
 }
 
 /// The agent that has a request at the end of these events.
-pub(crate) fn holder<'a>(
+pub(crate) fn in_charge<'a>(
     root: &'a Arc<LoadedAgent>,
     events: &[Event],
     request: u64,

@@ -1,4 +1,5 @@
-//! What Biseo's own server and evaluator need of the runtime beyond the public API. None of it is promised.
+//! What Biseo's own command line, server and evaluator need beyond the public API.
+//! None of it is promised.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,11 +8,13 @@ use std::time::Duration;
 use biseo_core::account::Accounts;
 use biseo_core::event::Event;
 use biseo_core::model::ModelRequest;
+pub use biseo_core::plain_answer::decision as yes_or_no;
 use biseo_core::plan::StateScope;
 pub use biseo_core::state_file;
 use biseo_core::store::SessionKey;
 pub use biseo_store::is_url;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value};
 
 use crate::agent::LoadedAgent;
@@ -19,9 +22,15 @@ pub use crate::builtin::ADMIN;
 use crate::builtin::SetState;
 pub use crate::decide::predicting::usual_decider;
 use crate::driver::Driver;
-pub use crate::folder::added_examples;
+pub use crate::folder::{added_examples, agent_file_schema};
 use crate::model::{Model, ModelError};
-use crate::{Agent, Error, Exchange, Language, Runtime, Scope, Session, Store, ToolSpec, Turn};
+use crate::source::Python;
+#[cfg(feature = "mcp")]
+pub use crate::source::mcp::closing::close_mcp_connections;
+pub use crate::source::python::AdkAgent;
+use crate::{
+    Agent, Error, Exchange, Language, Limits, Runtime, Scope, Session, Store, ToolSpec, Turn, User,
+};
 
 /// Hears each event once it is stored.
 pub type EventListener = Arc<dyn Fn(&SessionKey, &Event) + Send + Sync>;
@@ -103,6 +112,21 @@ pub fn own_model(agent: &Agent) -> Option<&Arc<dyn Model>> {
     agent.model.as_ref()
 }
 
+/// An agent's tools and its sub-agents' that have no example requests, which the default model needs.
+pub fn tools_without_examples(agent: &Agent) -> Vec<&str> {
+    agent.tools_without_examples()
+}
+
+/// All that an agent's model may call: its own tools, the handovers, and the structured answer.
+pub fn offered_tools(agent: &Agent) -> Result<Vec<ToolSpec>, Error> {
+    Ok(agent.clone().load()?.specs(false))
+}
+
+/// A Python module's `root_agent`, if it is a Google ADK agent.
+pub fn adk_agent(python: &Python) -> Option<&AdkAgent> {
+    python.adk_agent()
+}
+
 /// The tools of an agent and of its sub-agents.
 pub fn all_tools(runtime: &Runtime, agent: &str) -> Result<Vec<ToolSpec>, Error> {
     Ok(runtime.agent(agent)?.family().into_iter().flat_map(|it| it.specs(false)).collect())
@@ -128,6 +152,11 @@ pub fn hosted(runtime: &Runtime, hosting: Hosting) -> Runtime {
     runtime.with_settings(|settings| settings.hosting = hosting)
 }
 
+/// The same agents, store and embedder with another model.
+pub fn with_model(runtime: &Runtime, model: impl Model + 'static) -> Runtime {
+    runtime.with_settings(|settings| settings.model = Arc::new(model))
+}
+
 /// The runtime's store.
 pub fn store(runtime: &Runtime) -> Store {
     runtime.settings().store.clone()
@@ -141,6 +170,22 @@ pub fn accounts(store: &Store) -> &dyn Accounts {
 /// The spec of the runtime's model.
 pub fn model_name(runtime: &Runtime) -> &str {
     runtime.model().name()
+}
+
+/// The session for a message with an idempotency key that names none: the one in which the key
+/// was used before, or else `preferred`, or else a new one that every retry also gets.
+pub async fn session_for_key(
+    runtime: &Runtime,
+    agent: &str,
+    user: &User,
+    key: &str,
+    preferred: Option<Session>,
+) -> Result<Session, Error> {
+    match (runtime.store().keyed_session(agent, user.name(), key).await?, preferred) {
+        (Some(id), _) => runtime.session(agent, user, &id),
+        (None, Some(preferred)) => Ok(preferred),
+        (None, None) => runtime.session(agent, user, &biseo_core::id::derive(&[key])),
+    }
 }
 
 /// The same session, whose imports and state uploads have this idempotency key.
@@ -180,9 +225,20 @@ pub async fn unfinished(runtime: &Runtime) -> Result<Vec<SessionKey>, Error> {
     Ok(sessions)
 }
 
-/// Deletes old sessions as [`Store::prune`](crate::Store::prune) does, unless the runtime only reads.
-pub async fn prune(runtime: &Runtime, before: jiff::Timestamp) -> Result<u64, Error> {
-    if runtime.settings().read_only { Ok(0) } else { store(runtime).prune(before).await }
+/// That many days before now by the real clock, which dates sessions whatever the calendar's says.
+pub fn days_ago(days: u16) -> Timestamp {
+    Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days))
+}
+
+/// [Prunes](Store::prune) the sessions that are older than `days`, unless the runtime only reads.
+pub async fn prune(runtime: &Runtime, days: u16) -> Result<u64, Error> {
+    if runtime.settings().read_only {
+        return Ok(0);
+    }
+    // The default stands for the store's other agents, which are not loaded here.
+    let own = runtime.loaded_agents().map(|agent| agent.limits.approval_time);
+    let longest = own.fold(Limits::default().approval_time, Duration::max);
+    store(runtime).prune(days_ago(days), longest).await
 }
 
 /// Ends a session's unfinished turn if its holder is gone: by carrying it on if `go_on`, and

@@ -4,6 +4,29 @@
 //!
 //! ```
 //! use biseo::testing::ScriptedModel;
+//! use biseo::{Agent, Runtime, Store, User, serde_json::json, tool};
+//!
+//! /// Report the weather in a city.
+//! #[tool]
+//! fn weather(city: String) -> String {
+//!     format!("Sunny in {city}")
+//! }
+//!
+//! #[tokio::main]
+//! async fn main() -> Result<(), biseo::Error> {
+//!     let agent = Agent::new("sky", "You report the weather.").tool(weather());
+//!     let model = ScriptedModel::new().calls("weather", json!({"city": "Seoul"})).says("Sunny.");
+//!     let runtime = Runtime::builder(Store::in_memory()?, model).agent(agent).build().await?;
+//!     let turn = runtime.session("sky", &User::new("me"), "s1")?.send("How is Seoul?").await?;
+//!     assert_eq!(turn.reply, "Sunny.");
+//!     Ok(())
+//! }
+//! ```
+//!
+//! A tool that takes a [`Write`] changes records, once its user has said yes:
+//!
+//! ```
+//! use biseo::testing::ScriptedModel;
 //! use biseo::{Agent, Collection, Record, Reply, Result, Runtime, Store, User, Write, tool};
 //!
 //! #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -37,6 +60,9 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! What this reference shows is stable. The module `host` and all other hidden items serve Biseo's
+//! own crates, and may change in any release.
 
 mod about;
 mod agent;
@@ -79,18 +105,16 @@ pub mod view;
 pub use biseo_core::account::Person;
 pub use biseo_core::artifact::{Artifact, ArtifactInfo};
 pub use biseo_core::catalog::{SessionInfo, UnknownAction, Within};
-pub use biseo_core::example::Example;
 pub use biseo_core::filter::Filter;
 pub use biseo_core::index::Span;
 pub use biseo_core::limits::Limits;
 pub use biseo_core::memory::{MemoryEntry, MemoryKind};
 pub use biseo_core::model::{Effect, ToolSpec, Warning};
-pub use biseo_core::notification::{Notification, Received};
+pub use biseo_core::notification::{Notification, NotificationInfo};
 pub use biseo_core::page::{Page, Paging};
-pub use biseo_core::plain_answer::decision as yes_or_no;
 pub use biseo_core::question::Choice;
 pub use biseo_core::record::{Grant, Scope};
-pub use biseo_core::record_file::Draft as ImportedRow;
+pub use biseo_core::record_file::ImportedRow;
 pub use biseo_core::text::Text;
 pub use biseo_core::transcript::{Exchange, Transcript};
 pub use biseo_core::view::{
@@ -100,7 +124,7 @@ pub use biseo_core::{Language, worded};
 pub use biseo_macros::tool;
 pub use biseo_store::{Copied, Erased, Verified};
 pub use biseo_when::When;
-pub use {jiff, schemars, serde};
+pub use {jiff, schemars, serde, serde_json};
 
 pub use self::about::{AgentInfo, CollectionInfo};
 pub use self::agent::Agent;
@@ -111,7 +135,7 @@ pub use self::documents::{DocumentInfo, Documents, Passage};
 pub use self::error::Error;
 pub use self::folder::{Folders, LoadedFolder};
 pub use self::follow::{Follower, Update};
-pub use self::lists::{Pending, ReceiptInfo};
+pub use self::lists::{ApprovalInfo, ReceiptInfo};
 pub use self::memory::Recall;
 pub use self::message::Message;
 pub use self::notifications::Timer;
@@ -123,8 +147,7 @@ pub use self::runtime::{Runtime, RuntimeBuilder};
 pub use self::session::Session;
 pub use self::store::Store;
 pub use self::tool::{
-    __blocking, Action, Artifacts, Context, IntoReply, Memory, Read, Records, Reply, StubError,
-    Tool, ToolError, Write,
+    Action, Artifacts, Context, Memory, Read, Records, Reply, StubError, Tool, ToolError, Write,
 };
 pub use self::user::User;
 
@@ -133,7 +156,7 @@ pub type Result<T, E = ToolError> = std::result::Result<T, E>;
 
 /// Korean and English dates as people type them.
 pub mod when {
-    pub use biseo_when::{Period, Resolved, Unclear, answer, find, period, reschedule, resolve};
+    pub use biseo_when::{Period, Resolved, Unclear, period, reschedule, resolve};
 }
 
 /// Mails from files, without their quoted history, signatures and disclaimers.
@@ -147,6 +170,12 @@ pub mod mail {
 pub mod trace {
     pub use biseo_core::plan::{DateReading, ServiceCall, Timing};
     pub use biseo_core::trace::{CheckVerdict, Checked, InputKind, Step, StepKind, TracedCall};
+}
+
+/// What the code that `#[tool]` writes calls.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::tool::{IntoReply, blocking};
 }
 
 #[cfg(doctest)]

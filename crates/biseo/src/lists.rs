@@ -24,7 +24,7 @@ const MAX_SEARCH_WORDS: usize = 16;
 /// An approval, with where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Pending {
+pub struct ApprovalInfo {
     /// The approval.
     #[serde(flatten)]
     pub approval: Approval,
@@ -46,6 +46,7 @@ pub struct Pending {
     pub verdict: Option<Verdict>,
     /// The folder that its agent was loaded from.
     #[serde(skip)]
+    #[doc(hidden)]
     pub folder: Option<PathBuf>,
 }
 
@@ -71,6 +72,7 @@ pub struct ReceiptInfo {
     pub undoes: Option<String>,
     /// The folder that its agent was loaded from.
     #[serde(skip)]
+    #[doc(hidden)]
     pub folder: Option<PathBuf>,
 }
 
@@ -87,7 +89,7 @@ impl Runtime {
     }
 
     /// All of the user's approvals that wait, oldest first.
-    pub async fn pending(&self, user: &User) -> Result<Vec<Pending>, Error> {
+    pub async fn pending(&self, user: &User) -> Result<Vec<ApprovalInfo>, Error> {
         Ok(self.waiting(self.store().open_approvals(user.name()).await?))
     }
 
@@ -97,13 +99,13 @@ impl Runtime {
         user: &User,
         within: &Within,
         paging: Paging,
-    ) -> Result<Page<Pending>, Error> {
+    ) -> Result<Page<ApprovalInfo>, Error> {
         let page = self.store().catalog().open_approvals(user.name(), within, paging).await?;
         Ok(Page { items: self.waiting(page.items), next: page.next })
     }
 
     /// One of the user's approvals, whether or not it still waits.
-    pub async fn approval(&self, user: &User, id: &str) -> Result<Pending, Error> {
+    pub async fn approval(&self, user: &User, id: &str) -> Result<ApprovalInfo, Error> {
         let stored = self.store().approval(user.name(), id).await?;
         let (stored, verdict) = stored.ok_or_else(|| not_found("approval", id, user))?;
         Ok(self.shown(stored, verdict))
@@ -251,14 +253,14 @@ impl Runtime {
         Ok((collection, Query { agent: keeper.name.clone(), collection: name.into(), conditions }))
     }
 
-    fn waiting(&self, open: Vec<StoredApproval>) -> Vec<Pending> {
+    fn waiting(&self, open: Vec<StoredApproval>) -> Vec<ApprovalInfo> {
         open.into_iter().map(|it| self.shown(it, None)).filter(|it| it.verdict.is_none()).collect()
     }
 
-    fn shown(&self, stored: StoredApproval, verdict: Option<Verdict>) -> Pending {
+    fn shown(&self, stored: StoredApproval, verdict: Option<Verdict>) -> ApprovalInfo {
         let limits = self.agent(&stored.session.agent).ok().map(|agent| &agent.limits);
         let expired = limits.is_some_and(|limits| self.has_expired(&stored, limits));
-        Pending {
+        ApprovalInfo {
             approval: stored.shown(),
             args: stored.call.shown_args(),
             at: stored.at,

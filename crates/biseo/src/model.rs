@@ -1,6 +1,7 @@
 //! Models: the ones that ship, and the trait for your own.
 
 pub use async_trait::async_trait;
+pub use biseo_core::example::{Example, ExampleError};
 pub use biseo_core::memory::Embedder;
 pub use biseo_core::model::{
     Finish, Message, Model, ModelError, ModelRequest, ModelTurn, OnText, ProposedCall, Usage,

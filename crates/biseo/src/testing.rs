@@ -41,11 +41,7 @@ impl ScriptedModel {
 
     /// Adds a reply that calls several tools at once.
     pub fn calls_all<'a>(&self, calls: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        let call = |(tool, args): (&str, Value)| ProposedCall {
-            id: String::new(),
-            tool: tool.into(),
-            arguments: args.to_string(),
-        };
+        let call = |(tool, args): (&str, Value)| ProposedCall::new("", tool, args.to_string());
         self.plays(Ok(ModelTurn::new(NAME, "", calls.into_iter().map(call).collect())))
     }
 

@@ -42,7 +42,7 @@ pub(super) fn collection() -> Collection {
         .aliases("user", staff::NAMES_OF_USER)
         .aliases("days", ["조정 일수"])
         .aliases("date", ["날짜", "일자", "기준일"])
-        .on_file(async |cx: Read, mut rows: Vec<ImportedRow>| {
+        .on_import_file(async |cx: Read, mut rows: Vec<ImportedRow>| {
             staff::name_users(&cx, &mut rows).await.map(|_| rows)
         })
         .check(check)

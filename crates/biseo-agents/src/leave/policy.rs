@@ -174,7 +174,7 @@ pub(super) fn collections() -> [Collection; 3] {
         .label("hire_date", "입사일", "hire date")
         .label("fiscal_year", "회계연도", "fiscal year")
         .label("backdate_days", "소급 신청 일수", "Days of backdating")
-        .on_file(|cx, rows| {
+        .on_import_file(|cx, rows| {
             replacing::<Settings>(cx, rows, |_| Some(String::new()), |_| String::new())
         })
         .check(only_one_setting);
@@ -186,7 +186,7 @@ pub(super) fn collections() -> [Collection; 3] {
         .label("days_per_request", "1회 한도", "Days a request")
         .label("backdate_days", "소급 신청 일수", "Days of backdating")
         .aliases("name", ["type", "종류", "휴가명", "휴가 종류"])
-        .on_file(|cx, rows| {
+        .on_import_file(|cx, rows| {
             replacing(
                 cx,
                 rows,
@@ -202,7 +202,7 @@ pub(super) fn collections() -> [Collection; 3] {
         .label("working", "근무함", "Worked")
         .aliases("date", ["일자", "day"])
         .aliases("name", ["휴일", "휴일명", "명칭", "내용", "holiday", "title"])
-        .on_file(|cx, rows| {
+        .on_import_file(|cx, rows| {
             replacing(
                 cx,
                 rows,

@@ -38,7 +38,7 @@ pub(super) fn collection() -> Collection {
             .aliases("pending", ["대기"])
             .aliases("morning", ["오전"])
             .aliases("afternoon", ["오후"])
-            .on_file(complete)
+            .on_import_file(complete)
             .check(rules::check);
     let (korean, english) = (Language::Korean, Language::English);
     let statuses = [Status::Pending, Status::Approved, Status::Rejected, Status::Cancelled];

@@ -119,7 +119,7 @@ pub(super) fn collection() -> Collection {
             ],
         )
         .aliases("opening_date", ["잔여 기준일", "as of"])
-        .on_file(staff_file::complete)
+        .on_import_file(staff_file::complete)
         .check(check)
 }
 

@@ -30,10 +30,7 @@ async fn balance(cx: Read) -> Result<Vec<Block>> {
     let Some(account) = Account::all(&cx, &[cx.user().into()]).await?.remove(cx.user()) else {
         let item = Item::new(language.pick("연차 정보가 없어요", "No leave on record"))
             .lines([staff::not_listed(&cx).await?]);
-        return Ok(vec![Block::Card {
-            item: item.buttons(getting_started(&cx).await?),
-            figures: Vec::new(),
-        }]);
+        return Ok(vec![Block::card(item.buttons(getting_started(&cx).await?), [])]);
     };
     let policy = Policy::load(&cx).await?;
     let balance = Balance::of(&account, &policy, today, language);
@@ -76,17 +73,12 @@ async fn balance(cx: Read) -> Result<Vec<Block>> {
             .buttons(cancel)
     };
     Ok(vec![
-        Block::Card {
-            item: card,
-            figures: figures.map(|(label, days)| Labelled::new(label, days)).into(),
-        },
-        Block::List {
-            title: language.pick("신청 내역", "Requests").into(),
-            items: requests.into_iter().map(item).collect(),
-            empty: language
-                .pick("아직 신청한 휴가가 없어요.", "You have requested no leave yet.")
-                .into(),
-        },
+        Block::card(card, figures.map(|(label, days)| Labelled::new(label, days))),
+        Block::list(
+            language.pick("신청 내역", "Requests"),
+            requests.into_iter().map(item),
+            language.pick("아직 신청한 휴가가 없어요.", "You have requested no leave yet."),
+        ),
     ])
 }
 
@@ -146,11 +138,7 @@ async fn team(cx: Read) -> Result<Vec<Block>> {
             ),
             false => title.into(),
         };
-        Block::List {
-            title,
-            items: requests.into_iter().take(MAX_ITEMS).map(item).collect(),
-            empty: empty.into(),
-        }
+        Block::list(title, requests.into_iter().take(MAX_ITEMS).map(item), empty)
     };
     let none = language.pick("결정을 기다리는 신청이 없어요.", "No request waits for you.");
     let mut blocks =
@@ -256,8 +244,5 @@ async fn desk(cx: Read) -> Result<Vec<Block>> {
             records(language.pick("휴가 종류", "Leave types"), "leave_types"),
             Button::new(language.pick("규정 문서", "Rule books"), Target::Documents),
         ]);
-    Ok(vec![
-        Block::Card { item: people, figures },
-        Block::Card { item: rules, figures: Vec::new() },
-    ])
+    Ok(vec![Block::card(people, figures), Block::card(rules, [])])
 }

@@ -54,7 +54,7 @@ async fn blocks(cx: Read, first: Date, last: Date) -> Result<Vec<Block>> {
         let tone = if it.status == Status::Approved { Tone::Good } else { Tone::Waiting };
         Entry::new(item.badge(status, tone), it.start_date, it.end_date).times(from, to)
     }));
-    let marks = Calendar::load(&cx)
+    let marks: Vec<_> = Calendar::load(&cx)
         .await?
         .holidays(first, last)
         .map(|(day, name)| Labelled::new(name, day))
@@ -73,17 +73,13 @@ async fn blocks(cx: Read, first: Date, last: Date) -> Result<Vec<Block>> {
         )])
     };
     Ok(vec![
-        Block::Days { entries, marks },
-        Block::Card { item: actions(&cx), figures: Vec::new() },
-        Block::List {
-            title: if total > MAX_TODOS {
-                format!("{title} ({MAX_TODOS}/{total})")
-            } else {
-                title.into()
-            },
-            items: todos.iter().take(MAX_TODOS).map(todo).collect(),
-            empty: language.pick("남은 할 일이 없어요.", "No to-do is open.").into(),
-        },
+        Block::days(entries, marks),
+        Block::card(actions(&cx), []),
+        Block::list(
+            if total > MAX_TODOS { format!("{title} ({MAX_TODOS}/{total})") } else { title.into() },
+            todos.iter().take(MAX_TODOS).map(todo),
+            language.pick("남은 할 일이 없어요.", "No to-do is open."),
+        ),
         preferences(&cx).await?,
     ])
 }
@@ -204,12 +200,8 @@ async fn preferences(cx: &Read) -> Result<Block> {
             json!({"id": it.id}),
         )])
     };
-    Ok(Block::List {
-        title: language.pick("회의 선호", "Preferences for meetings").into(),
-        items: all.iter().map(item).collect(),
-        empty: language.pick(
+    Ok(Block::list(language.pick("회의 선호", "Preferences for meetings"), all.iter().map(item), language.pick(
             "평일 09:00~18:00에 회의를 받아요. 대화에서 \"금요일 오후에는 회의 안 잡아\"처럼 말씀해 보세요.",
             "You take meetings on working days from 09:00 to 18:00. In the chat, try \"No meetings on Friday afternoons\".",
-        ).into(),
-    })
+        )))
 }

@@ -180,7 +180,7 @@ async fn an_import_gets_around_none_either() {
     let office = Office::new().await;
     let upload = async |name: &str, collection: &str, file: &str| {
         let session = office.runtime.new_session("leave", &office.person(name).user).unwrap();
-        session.within_own_rights().import(collection, file.as_bytes(), true).await
+        session.import(collection, file.as_bytes(), true).await
     };
     for collection in [
         "leave_requests",

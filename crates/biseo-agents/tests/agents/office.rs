@@ -73,7 +73,10 @@ impl Person {
     }
 
     async fn send(&self, tool: &str, args: Value, session: &str, approved: bool) -> Turn {
-        let runtime = self.runtime.with_model(ScriptedModel::new().calls(tool, args).says("So."));
+        let runtime = biseo::host::with_model(
+            &self.runtime,
+            ScriptedModel::new().calls(tool, args).says("So."),
+        );
         let session = runtime.session(&self.agent_with(tool), &self.user, session).unwrap();
         session.send(Message::new("Please").approved(approved)).await.unwrap()
     }
@@ -109,9 +112,7 @@ impl Person {
     }
 
     pub async fn answers(&self, agent: &str, text: &str) -> Turn {
-        let session = self
-            .runtime
-            .with_model(ScriptedModel::new().says("So."))
+        let session = biseo::host::with_model(&self.runtime, ScriptedModel::new().says("So."))
             .session(agent, &self.user, "s1");
         session.unwrap().send(Message::new(text).approved(true)).await.unwrap()
     }
@@ -122,7 +123,11 @@ impl Person {
         collection: &str,
         file: impl AsRef<[u8]>,
     ) -> Result<Turn, Error> {
-        self.runtime.new_session(agent, &self.user)?.import(collection, file.as_ref(), true).await
+        self.runtime
+            .new_session(agent, &self.user)?
+            .as_administrator()
+            .import(collection, file.as_ref(), true)
+            .await
     }
 
     /// These fields of each record that they may read.

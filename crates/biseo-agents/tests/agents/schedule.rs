@@ -34,8 +34,10 @@ impl Calendar {
     }
 
     async fn call_in(&self, session: &str, tool: &str, args: Value) -> Turn {
-        let runtime =
-            self.runtime.with_model(ScriptedModel::new().calls(tool, args).says("그렇군요."));
+        let runtime = biseo::host::with_model(
+            &self.runtime,
+            ScriptedModel::new().calls(tool, args).says("그렇군요."),
+        );
         let session = runtime.session("schedule", &self.me, session).unwrap();
         session.send(Message::new("부탁해").approved(true)).await.unwrap()
     }
@@ -65,7 +67,7 @@ impl Calendar {
 
     async fn import(&self, file: &[u8]) -> Turn {
         let session = self.runtime.new_session("schedule", &self.me).unwrap();
-        session.import("schedules", file, true).await.unwrap()
+        session.as_administrator().import("schedules", file, true).await.unwrap()
     }
 }
 
@@ -269,8 +271,9 @@ async fn a_question_that_comes_up_on_approval_can_be_answered() {
     let calendar = Calendar::with(json!([{"title": "점심", "when": "내일 12시"}])).await;
     let model = ScriptedModel::new()
         .calls("update_schedule", json!({"title": "점심", "set": {"when": "1시"}}));
-    let session =
-        calendar.runtime.with_model(model).session("schedule", &calendar.me, "s1").unwrap();
+    let session = biseo::host::with_model(&calendar.runtime, model)
+        .session("schedule", &calendar.me, "s1")
+        .unwrap();
     session.send("점심 1시로").await.unwrap();
     calendar.import("title\n팀 점심".as_bytes()).await;
     assert_eq!(calendar.answer("응").await.calls[0].refused_by, Some(Check::Question));

@@ -198,7 +198,7 @@ async fn a_blank_column_clears_its_field_and_a_missing_one_keeps_it() {
 #[tokio::test]
 async fn hr_does_not_load_a_balance_of_its_own() {
     let hr = Office::new().await.person("hr");
-    let session = hr.runtime.new_session("leave", &hr.user).unwrap().within_own_rights();
+    let session = hr.runtime.new_session("leave", &hr.user).unwrap();
     let file = "아이디,이름,입사일,잔여 연차\nhr,정인사,2021-05-03,99";
     let turn = session.import("employees", file.as_bytes(), true).await.unwrap();
     has(crate::office::refusal(turn), "Nobody changes their own");

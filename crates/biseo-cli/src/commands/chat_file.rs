@@ -53,7 +53,9 @@ impl ChatFile {
             same_reply.any(|it| it.message == turn.message || turn.message.starts_with('/'))
         };
         let missing = self.recent.iter().rposition(has).map_or(0, |last| last + 1);
-        let loaded = host::carry_over(session, self.recent[missing..].to_vec(), state).await;
+        let loaded =
+            host::carry_over(&session.as_administrator(), self.recent[missing..].to_vec(), state)
+                .await;
         loaded.with_context(|| self.not_loaded())
     }
 

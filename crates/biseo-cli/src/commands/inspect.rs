@@ -97,7 +97,7 @@ pub async fn print_trace(
 }
 
 pub fn tools(app: &App, agent: &str) -> Result<()> {
-    let offered = app.agent(agent)?.offered_tools()?;
+    let offered = biseo::host::offered_tools(&app.agent(agent)?)?;
     let tools: Vec<_> = offered
         .iter()
         .filter(|tool| !app.options.read_only || tool.effect == Effect::Read)

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use biseo::{Folders, worded};
+use biseo::worded;
 use serde_json::json;
 
 use crate::app::App;
@@ -23,7 +23,7 @@ pub fn new(app: &App, folder: &Path) -> Result<()> {
         ("tools.py", TOOLS.into()),
         ("examples.yaml", EXAMPLES.into()),
         ("evals/orders.yaml", CASES.into()),
-        ("agent.schema.json", format!("{:#}\n", Folders::schema())),
+        ("agent.schema.json", format!("{:#}\n", biseo::host::agent_file_schema())),
     ];
     for (file, _) in &files {
         let path = folder.join(file);
@@ -53,7 +53,7 @@ pub fn new(app: &App, folder: &Path) -> Result<()> {
 }
 
 pub fn schema() -> Result<()> {
-    terminal::print_json(&Folders::schema())
+    terminal::print_json(&biseo::host::agent_file_schema())
 }
 
 /// The folder's name, as far as a name allows. Its data is stored under this, so two folders with

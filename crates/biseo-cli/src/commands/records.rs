@@ -53,6 +53,7 @@ async fn import(
     };
     let turn = session
         .map_err(from_arguments)?
+        .as_administrator()
         .import(&of.collection, &super::read_file(file)?, yes)
         .await;
     let (name, language) = (file.display(), app.language());

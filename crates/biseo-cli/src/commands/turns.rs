@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use biseo::{
-    Agent, CallOutcome, Check, Command, Language, Limits, Message, Pending, ReceiptInfo, Runtime,
-    Session, Status, Turn, worded,
+    Agent, ApprovalInfo, CallOutcome, Check, Command, Language, Limits, Message, ReceiptInfo,
+    Runtime, Session, Status, Turn, worded,
 };
 
 use crate::app::{App, from_arguments};
@@ -27,7 +27,7 @@ pub async fn run(app: &App, run: Run) -> Result<ExitCode> {
 }
 
 pub async fn approve(app: &App, id: &str) -> Result<ExitCode> {
-    let Pending { agent, folder, model, .. } =
+    let ApprovalInfo { agent, folder, model, .. } =
         app.bare_runtime().await?.approval(&app.user(), id).await?;
     let runtime = app.runtime_from(&agent, folder.as_deref(), Some(&model)).await?;
     let turn = app.activity.during(app.language(), runtime.approve(&app.user(), id)).await?;
@@ -111,7 +111,7 @@ pub async fn conclude(app: &App, runtime: &Runtime, mut turn: Turn) -> Result<Ex
         let Some(answer) = terminal::ask(&prompt) else {
             break;
         };
-        let decision = waiting.as_ref().zip(biseo::yes_or_no(&answer));
+        let decision = waiting.as_ref().zip(biseo::host::yes_or_no(&answer));
         let next = match decision {
             Some((id, true)) => app.activity.during(language, runtime.approve(&user, id)).await?,
             Some((id, false)) => runtime.reject(&user, id, None).await?,

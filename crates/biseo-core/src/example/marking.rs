@@ -13,6 +13,7 @@ use crate::text::plain;
 impl Example {
     /// Marks each argument of a call where the message has its words. Also gives the paths of
     /// those that it does not have, which the author has to mark.
+    #[doc(hidden)]
     pub fn of_call(message: &str, tool: &ToolSpec, arguments: &Value) -> (Self, Vec<String>) {
         let text: String = message.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
         let mut values = Vec::new();
@@ -40,6 +41,7 @@ impl Example {
     }
 
     /// The sentence with its marks, which [`parse`](Self::parse) reads back.
+    #[doc(hidden)]
     pub fn marked(&self) -> String {
         let escaped = |range: Range<usize>| {
             let words = self.text.get(range).unwrap_or_default();

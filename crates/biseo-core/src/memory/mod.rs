@@ -84,11 +84,13 @@ pub struct MemoryEntry {
 
 impl MemoryEntry {
     /// An entry that belongs to no session.
+    #[doc(hidden)]
     pub fn new(id: String, kind: MemoryKind, text: String, at: Timestamp) -> Self {
         Self { id, kind, text, at, session: None }
     }
 
     /// The entry as a preview shows it.
+    #[doc(hidden)]
     pub fn fields(&self) -> Fields {
         Fields::from_iter([("text".into(), json!(self.text)), ("kind".into(), json!(self.kind))])
     }

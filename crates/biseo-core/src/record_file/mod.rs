@@ -22,7 +22,7 @@ pub use error::FileError;
 use error::Problem;
 use fields::Fields;
 use rows::RowReader;
-pub use rows::{Draft, Drafts};
+pub use rows::{Drafts, ImportedRow};
 
 /// The largest file that [`read`] takes.
 pub const MAX_FILE_BYTES: usize = 32 * 1024 * 1024;

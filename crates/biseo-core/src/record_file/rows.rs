@@ -15,7 +15,7 @@ use crate::schema::Schema;
 #[derive(Debug, Default)]
 pub struct Drafts {
     /// The rows.
-    pub rows: Vec<Draft>,
+    pub rows: Vec<ImportedRow>,
     /// Columns and keys that held data and were left out.
     pub ignored: BTreeSet<String>,
     faults: FileError,
@@ -23,7 +23,7 @@ pub struct Drafts {
 
 /// One row of a file.
 #[derive(Debug)]
-pub struct Draft {
+pub struct ImportedRow {
     /// Its values that could be read, with its `id` if the file gave one.
     pub fields: Map<String, Value>,
     place: Place,
@@ -33,7 +33,7 @@ pub struct Draft {
     named_in_file: Arc<[String]>,
 }
 
-impl Draft {
+impl ImportedRow {
     /// A row that stands on this line of its file.
     pub fn new(line: usize, fields: Map<String, Value>) -> Self {
         Self {
@@ -68,7 +68,7 @@ impl Draft {
 
 impl Drafts {
     /// The rows of a format that is read elsewhere.
-    pub fn of(rows: Vec<Draft>, ignored: Vec<String>) -> Result<Self, FileError> {
+    pub fn of(rows: Vec<ImportedRow>, ignored: Vec<String>) -> Result<Self, FileError> {
         if rows.len() > MAX_ROWS {
             return Err(FileError::of_file(Problem::TooManyRows));
         }
@@ -84,7 +84,7 @@ impl Drafts {
     pub fn finish(self, schema: &Schema) -> Result<Rows, FileError> {
         let (Self { rows: drafts, ignored, mut faults }, mut rows) = (self, Vec::new());
         let fields = Fields::new(schema, &[]);
-        for Draft { fields: mut record, place, refusals, is_faulty, .. } in drafts {
+        for ImportedRow { fields: mut record, place, refusals, is_faulty, .. } in drafts {
             let is_refused = is_faulty || !refusals.is_empty();
             refusals
                 .into_iter()
@@ -171,7 +171,11 @@ impl<'a> RowReader<'a> {
             is_faulty = true;
         }
         record.extend(id);
-        self.drafts.rows.push(Draft { place, is_faulty, ..Draft::new(place.line, record) });
+        self.drafts.rows.push(ImportedRow {
+            place,
+            is_faulty,
+            ..ImportedRow::new(place.line, record)
+        });
         self.count_row()
     }
 

@@ -108,11 +108,7 @@ impl Model for Obedient {
             (tool, rest) => {
                 let arguments =
                     Value::from_iter(rest.split(' ').filter_map(|it| it.split_once('=')));
-                let call = ProposedCall {
-                    id: String::new(),
-                    tool: tool.into(),
-                    arguments: arguments.to_string(),
-                };
+                let call = ProposedCall::new("", tool, arguments.to_string());
                 ModelTurn::new(self.0, "", vec![call])
             }
         };

@@ -88,6 +88,7 @@ impl Hub {
     }
 
     /// Its models run at a lower priority than the rest of the process, as a server wants (Linux).
+    #[doc(hidden)]
     pub fn giving_way(mut self) -> Self {
         self.gives_way = true;
         self
@@ -101,6 +102,7 @@ impl Hub {
     /// The folder with all these files of `model`, if they are on disk. It touches no network.
     ///
     /// `model` is a folder, or else a repository such as `Qwen/Qwen3-1.7B`.
+    #[doc(hidden)]
     pub fn cached(&self, model: &str, files: &[&str]) -> Option<PathBuf> {
         let folder = self.folder(model).ok()?;
         absent(&folder, files).is_empty().then_some(folder)
@@ -109,6 +111,7 @@ impl Hub {
     /// The folder with all these files of `model`, after downloading those that are not on disk.
     ///
     /// It blocks, also while another process downloads the same model.
+    #[doc(hidden)]
     pub fn fetch(&self, model: &str, files: &[&str]) -> Result<PathBuf, HubError> {
         let folder = self.folder(model)?;
         let missing = |file: &str| HubError::Missing { model: model.into(), file: file.into() };

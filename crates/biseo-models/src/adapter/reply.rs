@@ -75,10 +75,12 @@ pub(crate) async fn read(
     }
     let response = stream.finish().await?;
 
-    let calls = response.tool_calls().map(|call| ProposedCall {
-        id: call.id.provider().map_or("", |id| id.as_str()).to_owned(),
-        tool: call.function.name.as_str().to_owned(),
-        arguments: arguments.remove(&call.id).flatten().unwrap_or_default(),
+    let calls = response.tool_calls().map(|call| {
+        ProposedCall::new(
+            call.id.provider().map_or("", |id| id.as_str()),
+            call.function.name.as_str(),
+            arguments.remove(&call.id).flatten().unwrap_or_default(),
+        )
     });
     let mut turn = ModelTurn::new("", response.text(), calls.collect());
     turn.usage.input = response.usage.input_tokens.unwrap_or(0);
@@ -117,7 +119,7 @@ pub(crate) fn estimated_tokens(request: &ModelRequest) -> u64 {
     let tools = request.tools.iter();
     let tools = tools.map(|tool| tool.description.len() + tool.parameters.to_string().len());
     let messages = request.messages.iter().map(|message| match message {
-        Message::User { text, context } => text.len() + context.len(),
+        Message::User { text, context, .. } => text.len() + context.len(),
         Message::Assistant(turn) => {
             turn.text.len() + turn.calls.iter().map(|it| it.arguments.len()).sum::<usize>()
         }

@@ -29,8 +29,8 @@ pub(crate) fn to_rig(
     let mut open_calls: &[ProposedCall] = &[];
     for (position, message) in request.messages.iter().enumerate() {
         match message {
-            Message::User { text, context } if context.is_empty() => history.user(text),
-            Message::User { text, context } => history.user(&format!("{context}\n\n{text}")),
+            Message::User { text, context, .. } if context.is_empty() => history.user(text),
+            Message::User { text, context, .. } => history.user(&format!("{context}\n\n{text}")),
             Message::Notice(text) => history.user(&format!("{NOTICE_LABEL}{text}")),
             _ if is_silent(message) => {}
             Message::Assistant(turn) => {
@@ -39,7 +39,7 @@ pub(crate) fn to_rig(
                 restore(position, turn, &history.messages, &mut message);
                 history.assistant(message);
             }
-            Message::Result { call_id, tool, content, is_error } => {
+            Message::Result { call_id, tool, content, is_error, .. } => {
                 let call = open_calls.iter().find(|call| call.id == *call_id);
                 let content = result_text(content, *is_error, call);
                 history.result(ToolResult {

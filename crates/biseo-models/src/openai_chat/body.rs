@@ -219,7 +219,7 @@ impl<'a> Writer<'a> {
 impl Display for Joined<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let paragraphs = self.0.iter().flat_map(|message| match message {
-            Message::User { text, context } => [("", &**context), ("", text)],
+            Message::User { text, context, .. } => [("", &**context), ("", text)],
             Message::Assistant(turn) => [("", ""), ("", &*turn.text)],
             Message::Notice(text) => [("", ""), (NOTICE_LABEL, &**text)],
             _ => [("", ""); 2],

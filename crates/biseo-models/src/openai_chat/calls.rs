@@ -82,7 +82,7 @@ impl Calls {
         self.0.into_iter().filter(|call| !call.name.is_empty()).map(move |call| {
             let id = if ids.contains(&call.id) { String::new() } else { call.id.clone() };
             ids.push(call.id);
-            (ProposedCall { id, tool: call.name, arguments: call.arguments }, call.fields)
+            (ProposedCall::new(id, call.name, call.arguments), call.fields)
         })
     }
 

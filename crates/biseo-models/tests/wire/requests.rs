@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::server::{Reply, Server, ask, delta, finish, request, turn_of, user};
 
 fn call(id: &str, tool: &str, arguments: &str) -> ProposedCall {
-    ProposedCall { id: id.into(), tool: tool.into(), arguments: arguments.into() }
+    ProposedCall::new(id, tool, arguments)
 }
 
 fn said(text: &str, calls: Vec<ProposedCall>) -> Message {
@@ -13,7 +13,7 @@ fn said(text: &str, calls: Vec<ProposedCall>) -> Message {
 }
 
 fn result(id: &str, content: &str, is_error: bool) -> Message {
-    Message::Result { call_id: id.into(), tool: "save".into(), content: content.into(), is_error }
+    Message::result(id, "save", content, is_error)
 }
 
 /// The messages on the wire, after the system message.

@@ -145,7 +145,7 @@ async fn read_request(socket: &mut TcpStream) -> (String, Value) {
 }
 
 pub fn user(text: &str) -> Message {
-    Message::User { text: text.into(), context: "[Wed 2026-07-08]".into() }
+    Message::user(text, "[Wed 2026-07-08]")
 }
 
 pub fn request() -> ModelRequest {

@@ -116,7 +116,7 @@ impl Translator {
             return Vec::new();
         }
         let mut parts = Vec::from_iter((!text.is_empty()).then(|| json!({"text": text})));
-        for ProposedCall { id, tool, arguments } in calls {
+        for ProposedCall { id, tool, arguments, .. } in calls {
             let args = serde_json::from_str(&arguments).unwrap_or_default();
             parts.push(json!({"functionCall": function_call(&id, &tool, &args)}));
             self.turn.unanswered.push_back(id);

@@ -145,7 +145,7 @@ impl Run {
             inputs.push((app.turns.admit_light(caller)?, Input::Decision(command)));
         }
         // A "yes" beside a confirmation means that one, and not whichever is left after it (P4).
-        let only_repeats = !inputs.is_empty() && biseo::yes_or_no(&text).is_some();
+        let only_repeats = !inputs.is_empty() && host::yes_or_no(&text).is_some();
         let has_text = !text.trim().is_empty() && !only_repeats;
         let delta = state_delta.filter(|it| !it.is_empty());
         if has_text {

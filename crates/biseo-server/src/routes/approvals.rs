@@ -4,7 +4,7 @@ use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
 use axum::Json;
 use axum::extract::State;
-use biseo::{Command, Pending, Turn};
+use biseo::{ApprovalInfo, Command, Turn};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -42,7 +42,7 @@ async fn list(
     caller: Caller,
     Query(within): Query<WithinQuery>,
     Query(page): Query<PageQuery>,
-) -> Result<Json<List<Pending>>> {
+) -> Result<Json<List<ApprovalInfo>>> {
     let paging = page.paging(Order::Desc)?;
     Ok(List::of(app.runtime.approvals(&caller.user, &within.into(), paging).await?))
 }
@@ -51,7 +51,7 @@ async fn get(
     State(app): State<App>,
     caller: Caller,
     Path(at): Path<IdPath>,
-) -> Result<Json<Pending>> {
+) -> Result<Json<ApprovalInfo>> {
     Ok(Json(app.runtime.approval(&caller.user, &at.id).await?))
 }
 
@@ -65,7 +65,7 @@ async fn decide(
 ) -> Result<Streamable<Turn>> {
     let reason = reason.filter(|reason| !reason.trim().is_empty());
     app.check_length(reason.as_deref().unwrap_or_default())?;
-    let Pending { agent, session, .. } = app.runtime.approval(&caller.user, &at.id).await?;
+    let ApprovalInfo { agent, session, .. } = app.runtime.approval(&caller.user, &at.id).await?;
     let command = match approve {
         true => Command::approve(&at.id),
         false => Command::reject(&at.id, reason.as_deref()),

@@ -42,8 +42,7 @@ impl Model for Puppet {
             return Ok(ModelTurn::new("puppet", "All right.", Vec::new()));
         };
         let call = |tool: &str, args: Value| {
-            let call =
-                ProposedCall { id: String::new(), tool: tool.into(), arguments: args.to_string() };
+            let call = ProposedCall::new("", tool, args.to_string());
             Ok(ModelTurn::new("puppet", "", vec![call]))
         };
         if let Some(title) = text.strip_prefix("save ") {

@@ -20,6 +20,7 @@ pub const ADMIN: &str = "admin";
 
 /// Whether a call comes from whoever runs the store, rather than from one of its users.
 pub(crate) fn is_administrators(call: &CheckedCall) -> bool {
+    // `own_rights` is left out of the stored call when it is false.
     call.direct && [IMPORT, SET_DOCUMENT].contains(&&*call.tool) && call.args["own_rights"] != true
 }
 

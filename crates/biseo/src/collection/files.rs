@@ -71,7 +71,7 @@ impl Collection {
     }
 
     /// Completes each imported row before it is checked against the schema, or refuses it with a reason.
-    pub fn on_import(
+    pub fn on_import_row(
         mut self,
         step: impl Fn(&mut Map<String, Value>) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
@@ -79,9 +79,9 @@ impl Collection {
         self
     }
 
-    /// Completes or refuses a file's rows together, after [`on_import`](Self::on_import), with a
+    /// Completes or refuses a file's rows together, after [`on_import_row`](Self::on_import_row), with a
     /// context that reads all users' records. Give a row the `id` of a record to update that one.
-    pub fn on_file<F>(
+    pub fn on_import_file<F>(
         mut self,
         step: impl Fn(Read, Vec<ImportedRow>) -> F + Send + Sync + 'static,
     ) -> Self

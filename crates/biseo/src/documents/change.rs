@@ -126,8 +126,8 @@ impl Write {
 
 impl Session {
     /// Proposes to add a Markdown, text, PDF, DOCX or HWPX file to the agent's documents, in place
-    /// of any of the same name. With `approved`, it is stored at once. It acts as the
-    /// administrator, as [`import`](Self::import) does.
+    /// of any of the same name. With `approved`, it is stored at once. Only the documents' writers may,
+    /// and [the administrator](Self::as_administrator).
     pub async fn add_document(
         &self,
         name: &str,

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::examples::{add_checked, check_one};
 use super::yaml::Yaml;
-use crate::{Agent, Error, Example, ToolSpec};
+use crate::model::Example;
+use crate::{Agent, Error, ToolSpec};
 
 /// Its name in an agent's folder.
 pub const FILE: &str = "examples.added.yaml";

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::file::AgentFile;
 use super::tools::with_policy;
-use crate::source::{AdkAgent, Python, Toolbox};
+use crate::source::python::AdkAgent;
+use crate::source::{Python, Toolbox};
 use crate::{Agent, Effect, Error, Output, Tool};
 
 pub(super) const FILE: &str = "agent.py";

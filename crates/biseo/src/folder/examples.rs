@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::file::AgentFile;
 use super::yaml::{Yaml, choices};
-use crate::{Agent, Error, Example, ToolSpec};
+use crate::model::Example;
+use crate::{Agent, Error, ToolSpec};
 
 const USUAL_FILE: &str = "examples.yaml";
 
@@ -43,7 +44,7 @@ pub(super) fn add_checked(
     if examples.is_null() {
         return Ok(agent);
     }
-    let specs = agent.offered_tools().map_err(|fault| yaml.fault(&[], fault))?;
+    let specs = crate::host::offered_tools(&agent).map_err(|fault| yaml.fault(&[], fault))?;
     check(examples, root, &specs, false).map_err(|(path, fault)| {
         yaml.fault(&Vec::from_iter(path.iter().map(String::as_str)), fault)
     })?;

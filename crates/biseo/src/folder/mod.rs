@@ -7,17 +7,17 @@ mod decisions;
 mod documents;
 mod examples;
 mod file;
+mod settings;
 mod tools;
 mod yaml;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use futures::future::BoxFuture;
 
-use self::file::{AgentFile, LimitsFile};
+use self::file::AgentFile;
 use self::yaml::Yaml;
-use crate::{Agent, Error, Limits, Output};
+use crate::{Agent, Error};
 
 const AGENT_FILES: [&str; 2] = ["agent.yaml", "agent.yml"];
 const MAX_DEPTH: usize = 8;
@@ -72,12 +72,6 @@ impl<'a> Folders<'a> {
         agent_file(folder).is_some() || adk::is_in(folder)
     }
 
-    /// The JSON Schema of `agent.yaml`, for editors.
-    pub fn schema() -> serde_json::Value {
-        let settings = schemars::generate::SchemaSettings::draft07();
-        settings.into_generator().into_root_schema_for::<AgentFile>().to_value()
-    }
-
     /// Loads a folder. An [`Error::Definition`] gives the file, the line and a fix.
     pub async fn load(&self, folder: impl AsRef<Path>) -> Result<LoadedFolder, Error> {
         self.load_within(folder.as_ref().to_owned(), Vec::new()).await
@@ -118,7 +112,7 @@ impl<'a> Folders<'a> {
             let agent = tools.into_iter().fold(loaded.agent, Agent::tool);
             let agent = collections::add(agent, &file, &yaml)?;
             let agent = documents::add(agent, &file, &yaml, &folder)?;
-            let agent = presented(configured(agent, &file, &yaml)?, &file).home(&folder);
+            let agent = settings::add(agent, &file, &yaml)?.home(&folder);
             loaded.agent = self.with_model(agent, &file, &yaml, adk.as_ref())?;
 
             let (parents, mut sub_agents) = ([parents, vec![folder]].concat(), Vec::new());
@@ -215,48 +209,8 @@ fn name(
     Ok(name)
 }
 
-fn presented(mut agent: Agent, file: &AgentFile) -> Agent {
-    if let Some((korean, english)) = file.label.as_ref().map(file::Words::both) {
-        agent = agent.label(korean, english);
-    }
-    if let Some((korean, english)) = file.description.as_ref().map(file::Words::both) {
-        agent = agent.description(korean, english);
-    }
-    file.starters
-        .iter()
-        .map(file::Words::both)
-        .fold(agent, |agent, (korean, english)| agent.starter(korean, english))
-}
-
-fn configured(mut agent: Agent, file: &AgentFile, yaml: &Yaml) -> Result<Agent, Error> {
-    if let Some(schema) = &file.output_schema {
-        let output = Output::from_schema(schema.clone().into());
-        output.clone().compile().map_err(|fault| yaml.fault(&["output_schema"], fault))?;
-        agent = agent.output(output);
-    }
-    if file.memory {
-        agent = agent.memory().map_tools(|tool| tools::with_policy(tool, file));
-    }
-    Ok(agent.limits(limits(&file.limits)))
-}
-
-fn limits(file: &LimitsFile) -> Limits {
-    let count =
-        |given: Option<std::num::NonZeroU32>, usual| given.map_or(usual, |it| it.get() as usize);
-    let time = |given: Option<std::num::NonZeroU32>, unit: Duration, usual| {
-        given.map_or(usual, |it| unit * it.get())
-    };
-    let (mut limits, second) = (Limits::default(), Duration::from_secs(1));
-    limits.steps = count(file.steps, limits.steps);
-    limits.calls_per_step = count(file.calls_per_step, limits.calls_per_step);
-    limits.repeats = count(file.repeats, limits.repeats);
-    limits.retries = file.retries.map_or(limits.retries, usize::from);
-    limits.history_tokens = count(file.history_tokens, limits.history_tokens);
-    limits.result_chars = count(file.result_chars, limits.result_chars);
-    limits.unconfirmed_records =
-        file.unconfirmed_records.map_or(limits.unconfirmed_records, usize::from);
-    limits.turn_time = time(file.turn_seconds, second, limits.turn_time);
-    limits.tool_time = time(file.tool_seconds, second, limits.tool_time);
-    limits.approval_time = time(file.approval_hours, Duration::from_hours(1), limits.approval_time);
-    limits
+/// The JSON Schema of `agent.yaml`, for editors.
+pub fn agent_file_schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft07();
+    settings.into_generator().into_root_schema_for::<AgentFile>().to_value()
 }

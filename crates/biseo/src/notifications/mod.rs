@@ -15,7 +15,7 @@ use jiff::{SignedDuration, Timestamp};
 #[cfg(feature = "webhooks")]
 pub use self::webhooks::{WebhookInfo, Webhooks};
 use crate::agent::LoadedAgent;
-use crate::{Collection, Error, Notification, Page, Paging, Received, Runtime, User};
+use crate::{Collection, Error, Notification, NotificationInfo, Page, Paging, Runtime, User};
 
 const TIMERS_PER_COMMIT: usize = 256;
 /// How far a repeating timer is followed through a downtime to find its last missed firing.
@@ -41,7 +41,7 @@ impl Runtime {
         &self,
         user: &User,
         paging: Paging,
-    ) -> Result<Page<Received>, Error> {
+    ) -> Result<Page<NotificationInfo>, Error> {
         Ok(self.store().mailbox().list(user.name(), paging).await?)
     }
 
@@ -126,7 +126,7 @@ fn firing(
         notifications
             .into_iter()
             .map(move |it| on_their_clock(&it, at).unwrap_or(it))
-            .map(move |it| Received::new(&cause.each_ref().map(|it| &**it), agent, now, it))
+            .map(move |it| NotificationInfo::new(&cause.each_ref().map(|it| &**it), agent, now, it))
     });
     Ok(Firing { sent: sent.collect(), next: after(now).map(|timer| timer.at), timer })
 }

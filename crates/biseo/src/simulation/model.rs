@@ -88,8 +88,8 @@ fn calls(world: &World, session: &SessionKey, just_called: Option<&str>) -> Mode
             }
             (tool.into(), sloppy(world, &args))
         };
-        let id = dice.pick(&["", "call_1", "call_2"]).into();
-        reply.calls.push(ProposedCall { id, tool: name, arguments });
+        let id = dice.pick(&["", "call_1", "call_2"]);
+        reply.calls.push(ProposedCall::new(id, name, arguments));
         previous = Some(tool);
     }
     reply

@@ -112,10 +112,12 @@ impl Visit {
     }
 
     pub fn runtime(self: &Arc<Self>) -> Runtime {
-        self.process.runtime.with_model(Hostile(self.clone())).with_settings(|settings| {
-            let inner = settings.store.shared.clone();
-            settings.store.shared = Arc::new(Shaky { inner, visit: self.clone() });
-        })
+        crate::host::with_model(&self.process.runtime, Hostile(self.clone())).with_settings(
+            |settings| {
+                let inner = settings.store.shared.clone();
+                settings.store.shared = Arc::new(Shaky { inner, visit: self.clone() });
+            },
+        )
     }
 
     /// The result of `work`, or `None` if the process dies first and drops it where it stands.

@@ -1,18 +1,18 @@
 //! Tools that are not Rust functions: Python, MCP servers and OpenAPI documents.
 
 #[cfg(feature = "mcp")]
-mod mcp;
+pub(crate) mod mcp;
 #[cfg(feature = "openapi")]
 mod openapi;
 #[cfg(any(feature = "mcp", feature = "openapi"))]
 mod outside;
-mod python;
+pub(crate) mod python;
 
 #[cfg(feature = "mcp")]
 pub use self::mcp::{Mcp, McpServer};
 #[cfg(feature = "openapi")]
 pub use self::openapi::{OpenApi, OpenApiService};
-pub use self::python::{AdkAgent, Python};
+pub use self::python::Python;
 use crate::{Effect, Error, Tool};
 
 /// What a source has on offer. Only the tools that an agent's author names are taken from it, and

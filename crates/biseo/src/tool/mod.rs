@@ -145,8 +145,7 @@ impl Tool {
 }
 
 /// Runs a `#[tool]` that is not async on a thread that may block, so that time limits still fire.
-#[doc(hidden)]
-pub async fn __blocking(body: impl FnOnce() -> Result<Reply> + Send + 'static) -> Result<Reply> {
+pub async fn blocking(body: impl FnOnce() -> Result<Reply> + Send + 'static) -> Result<Reply> {
     tokio::task::spawn_blocking(body).await?
 }
 

@@ -11,6 +11,7 @@ use serde_json::Value;
 #[non_exhaustive]
 pub enum Block {
     /// A card: an item, with some large figures.
+    #[non_exhaustive]
     Card {
         /// Its title, text and buttons.
         item: Item,
@@ -18,6 +19,7 @@ pub enum Block {
         figures: Vec<Labelled>,
     },
     /// Items under a heading.
+    #[non_exhaustive]
     List {
         /// The heading.
         title: String,
@@ -27,12 +29,37 @@ pub enum Block {
         empty: String,
     },
     /// Items on a grid of the days that were asked for.
+    #[non_exhaustive]
     Days {
         /// The items.
         entries: Vec<Entry>,
         /// Days with a name, such as holidays. A value is a date.
         marks: Vec<Labelled>,
     },
+}
+
+impl Block {
+    /// A card: an item, with some large figures.
+    pub fn card(item: Item, figures: impl IntoIterator<Item = Labelled>) -> Self {
+        Self::Card { item, figures: figures.into_iter().collect() }
+    }
+
+    /// Items under a heading, and what is said when there are none.
+    pub fn list(
+        title: impl Into<String>,
+        items: impl IntoIterator<Item = Item>,
+        empty: impl Into<String>,
+    ) -> Self {
+        Self::List { title: title.into(), items: items.into_iter().collect(), empty: empty.into() }
+    }
+
+    /// Items on a grid of days, and the days that have a name.
+    pub fn days(
+        entries: impl IntoIterator<Item = Entry>,
+        marks: impl IntoIterator<Item = Labelled>,
+    ) -> Self {
+        Self::Days { entries: entries.into_iter().collect(), marks: marks.into_iter().collect() }
+    }
 }
 
 /// A value with the words for it.

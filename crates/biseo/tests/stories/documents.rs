@@ -19,7 +19,11 @@ async fn answer(desk: &Desk, query: &str) -> String {
 async fn adding_a_document_again_replaces_it_and_can_be_undone() {
     let desk = desk(Documents::new()).await;
     let add = async |text: &str| {
-        desk.session.add_document("a/규정.txt", text.as_bytes(), true).await.unwrap()
+        desk.session
+            .as_administrator()
+            .add_document("a/규정.txt", text.as_bytes(), true)
+            .await
+            .unwrap()
     };
     add(RULES).await;
     assert!(add(RULES).await.receipts.is_empty());
@@ -34,7 +38,7 @@ async fn adding_a_document_again_replaces_it_and_can_be_undone() {
 
     desk.runtime.undo(&desk.me, &replaced.receipts[0].id).await.unwrap();
     assert!(answer(&desk, "식대").await.contains("20만"));
-    desk.session.remove_document("규정.txt", true).await.unwrap();
+    desk.session.as_administrator().remove_document("규정.txt", true).await.unwrap();
     assert_eq!(desk.runtime.documents("notes", &desk.me).await.unwrap(), []);
 }
 
@@ -42,7 +46,7 @@ async fn adding_a_document_again_replaces_it_and_can_be_undone() {
 async fn only_its_writers_change_documents_and_an_unreadable_file_says_what_to_do() {
     let desk =
         desk(Documents::new().writer("hr").bundle("규정.txt", RULES.as_bytes()).unwrap()).await;
-    let as_user = |user| desk.runtime.new_session("notes", &user).unwrap().within_own_rights();
+    let as_user = |user| desk.runtime.new_session("notes", &user).unwrap();
     let new = "제1조(주차) 주차장은 없다.".as_bytes();
     assert!(matches!(
         as_user(user("me")).add_document("규정.txt", new, true).await,
@@ -57,6 +61,7 @@ async fn only_its_writers_change_documents_and_an_unreadable_file_says_what_to_d
 
     let old = desk
         .session
+        .as_administrator()
         .add_document("규정.hwp", b"HWP Document File V3.00 \x1a\x01\x02\x03\x04\x05", true)
         .await;
     assert!(old.unwrap_err().to_string().contains(".hwpx"));

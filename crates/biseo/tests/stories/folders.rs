@@ -56,7 +56,7 @@ async fn a_folder_becomes_the_agent_that_it_describes_however_it_was_saved() {
             ["transfer_to_notes", "transfer_to_inner"]
         );
 
-        let session = |user| runtime.session("desk", &user, "s").unwrap().within_own_rights();
+        let session = |user| runtime.session("desk", &user, "s").unwrap();
         let (me, lead, file) = (
             session(User::new("me")),
             session(User::new("lead").role("lead")),
@@ -124,7 +124,10 @@ fn the_published_schema_is_the_one_that_the_code_has() {
     let published = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/agent.schema.json");
     let published: serde_json::Value =
         serde_json::from_slice(&std::fs::read(published).unwrap()).unwrap();
-    assert!(published == Folders::schema(), "run: cargo run -- schema > docs/agent.schema.json");
+    assert!(
+        published == biseo::host::agent_file_schema(),
+        "run: cargo run -- schema > docs/agent.schema.json"
+    );
 }
 
 #[tokio::test]

@@ -38,8 +38,7 @@ async fn p1_arguments_must_pass_the_schema_and_the_model_may_try_again() {
 #[tokio::test]
 async fn p1_no_call_of_a_cut_off_reply_runs() {
     let desk = Desk::new().await;
-    let call =
-        ProposedCall { id: "c".into(), tool: "save".into(), arguments: r#"{"text": "a"}"#.into() };
+    let call = ProposedCall::new("c", "save", r#"{"text": "a"}"#);
     let mut cut = ModelTurn::new("scripted", "", vec![call]);
     cut.finish = Finish::CutOff;
     desk.model.plays(Ok(cut)).says("Sorry.");

@@ -45,7 +45,7 @@ async fn play(moves: Vec<Move>) {
     let mut expected = BTreeMap::new();
     for each in moves {
         desk.model = ScriptedModel::new();
-        let (runtime, me) = (desk.runtime.with_model(desk.model.clone()), &desk.me);
+        let (runtime, me) = (biseo::host::with_model(&desk.runtime, desk.model.clone()), &desk.me);
         let in_advance = matches!(each, Move::Say { approved: true, .. } | Move::Undo { .. });
         let turn: Option<Turn> = match each {
             Move::Say { text, approved, replies } => {

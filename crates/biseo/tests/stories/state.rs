@@ -41,8 +41,9 @@ async fn sessions_that_share_a_key_lose_no_update() {
         let model = biseo::testing::ScriptedModel::new()
             .calls("count", json!({"key": "app:n"}))
             .says("Counted.");
-        let session =
-            desk.runtime.with_model(model).session("notes", &desk.me, &number.to_string()).unwrap();
+        let session = biseo::host::with_model(&desk.runtime, model)
+            .session("notes", &desk.me, &number.to_string())
+            .unwrap();
         turns.spawn(async move { session.send("Count").await.unwrap() });
     }
     turns.join_all().await;

@@ -74,7 +74,8 @@ async fn a_turn_has_a_time_limit() {
     let mut limits = Limits::default();
     limits.turn_time = Duration::from_millis(20);
     let desk = Desk::with(agent().limits(limits)).await;
-    let session = desk.runtime.with_model(Silent).session("notes", &desk.me, "s1").unwrap();
+    let session =
+        biseo::host::with_model(&desk.runtime, Silent).session("notes", &desk.me, "s1").unwrap();
     assert_eq!(codes(&session.send("Hello").await.unwrap()), ["time_limit"]);
 }
 

@@ -8,14 +8,14 @@ use serde_json::json;
 use crate::desk::{Desk, Note, agent, user};
 
 async fn notes(cx: Read) -> Result<Vec<Block>> {
-    let items = cx
+    let items: Vec<_> = cx
         .records::<Note>()
         .find(Filter::new())
         .await?
         .iter()
         .map(|it| Item::new(&it.text))
         .collect();
-    Ok(vec![Block::List { title: "Notes".into(), items, empty: String::new() }])
+    Ok(vec![Block::list("Notes", items, "")])
 }
 
 #[tokio::test]

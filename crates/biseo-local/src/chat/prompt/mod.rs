@@ -149,11 +149,7 @@ impl Format {
             }
             Self::SmolLm => serde_json::from_str(output)?,
         };
-        let propose = |call: Call| ProposedCall {
-            id: String::new(),
-            tool: call.name,
-            arguments: call.arguments.get().to_owned(),
-        };
+        let propose = |call: Call| ProposedCall::new("", call.name, call.arguments.get());
         Ok(calls.into_iter().filter(|call| call.name != NO_TOOL).map(propose).collect())
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn conversation(script: &mut Script, request: &ModelRequest) {
         script.open(if matches!(run, [Message::Assistant(_)]) { "assistant" } else { "user" });
         for (index, message) in run.iter().enumerate() {
             match message {
-                Message::User { text, context } => _ = script.text(with_context(text, context)),
+                Message::User { text, context, .. } => _ = script.text(with_context(text, context)),
                 Message::Notice(text) => _ = script.text(text),
                 Message::Result { content, .. } => {
                     script.text(if index == 0 { "" } else { "\n" });

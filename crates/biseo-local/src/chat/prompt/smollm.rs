@@ -54,7 +54,7 @@ pub(super) fn calls_so_far(script: &mut Script, request: &ModelRequest) {
     for (index, message) in request.messages.iter().enumerate() {
         let is_current = Some(index) >= newest;
         match message {
-            Message::User { text, context } => {
+            Message::User { text, context, .. } => {
                 turns.finish_request(script);
                 // After the history, which so stays cached, but never between a proposal and its correction.
                 if is_current && request.waiting.is_empty() && Mechanism::Neighbours.is_on() {
@@ -84,7 +84,7 @@ pub(super) fn talk_so_far(script: &mut Script, request: &ModelRequest) {
     for (index, message) in request.messages.iter().enumerate() {
         let is_current = Some(index) >= newest;
         match message {
-            Message::User { text, context } => {
+            Message::User { text, context, .. } => {
                 // Inside the user's turn, the model would reply to this line.
                 if is_current && !context.is_empty() {
                     turns.flush(script).turn("system", context);

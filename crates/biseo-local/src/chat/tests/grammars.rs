@@ -236,6 +236,6 @@ fn the_first_word_of_a_title_is_no_member() {
     let examples = "delete:\n  - Drop [title tea] with [member Jo]\n  - Drop [title golf]";
     request.examples = Example::from_yaml(examples).unwrap().into();
     let arguments = json!({"title": "team lunch", "member": "team"}).to_string();
-    let call = ProposedCall { id: String::new(), tool: "delete".into(), arguments };
+    let call = ProposedCall::new("", "delete", arguments);
     assert_eq!(without_echoes(&call, &request).unwrap(), r#"{"title":"team lunch"}"#);
 }

@@ -42,11 +42,11 @@ fn vocabulary(family: &str) -> Vocabulary {
 }
 
 fn user(text: &str) -> Message {
-    Message::User { text: text.into(), context: String::new() }
+    Message::user(text, "")
 }
 
 fn proposed(tool: &str, arguments: Value) -> ProposedCall {
-    ProposedCall { id: "1".into(), tool: tool.into(), arguments: arguments.to_string() }
+    ProposedCall::new("1", tool, arguments.to_string())
 }
 
 fn called(tool: &str, arguments: Value) -> Message {
@@ -58,12 +58,7 @@ fn said(text: &str) -> Message {
 }
 
 fn result(tool: &str, content: &str) -> Message {
-    Message::Result {
-        call_id: "1".into(),
-        tool: tool.into(),
-        content: content.into(),
-        is_error: false,
-    }
+    Message::result("1", tool, content, false)
 }
 
 fn tool(name: &str, description: &str, parameters: Value) -> ToolSpec {

@@ -21,7 +21,7 @@ fn after_a_call() -> ModelRequest {
     let mut request = note_request("Hi");
     request.messages.extend([
         said("Hello."),
-        Message::User { text: "Note tea".into(), context: "It is Monday.".into() },
+        Message::user("Note tea", "It is Monday."),
         called("note", json!({"title": "tea", "when": "now"})),
         result("note", "ok"),
     ]);

@@ -60,10 +60,10 @@ pub fn schedule_request(text: &str) -> ModelRequest {
         "examples/other.yaml",
     ];
     request.examples = files.map(|file| Example::from_yaml(&read(file)).unwrap()).concat().into();
-    request.messages = vec![Message::User {
-        text: text.into(),
-        context: "Now: Wednesday 2026-07-08 09:00 (Asia/Seoul). Reply in English.".into(),
-    }];
+    request.messages = vec![Message::user(
+        text,
+        "Now: Wednesday 2026-07-08 09:00 (Asia/Seoul). Reply in English.",
+    )];
     request
 }
 

@@ -80,13 +80,12 @@ fn shop_agent() -> ModelRequest {
 
 fn saying(agent: &ModelRequest, text: &str) -> ModelRequest {
     let mut request = agent.clone();
-    request.messages.push(Message::User { text: text.into(), context: String::new() });
+    request.messages.push(Message::user(text, ""));
     request
 }
 
 fn waiting_for(agent: &ModelRequest, tool: &str, arguments: Value) -> ModelRequest {
     let mut request = agent.clone();
-    request.waiting =
-        vec![ProposedCall { id: "1".into(), tool: tool.into(), arguments: arguments.to_string() }];
+    request.waiting = vec![ProposedCall::new("1", tool, arguments.to_string())];
     request
 }

@@ -91,8 +91,8 @@ pub fn answer(request: &mut ModelRequest, turn: &ModelTurn) {
             call.id = format!("call_{}_{position}", request.messages.len());
         }
         let (call_id, tool) = (call.id.clone(), call.tool.clone());
-        let content = ["done", "taken"][position % 2].into();
-        results.push(Message::Result { call_id, tool, content, is_error: position == 1 });
+        let content = ["done", "taken"][position % 2];
+        results.push(Message::result(call_id, tool, content, position == 1));
     }
     request.messages.push(Message::Assistant(turn));
     request.messages.extend(results);
@@ -100,11 +100,7 @@ pub fn answer(request: &mut ModelRequest, turn: &ModelTurn) {
 
 /// A conversation in which another provider made a call, with an id that few would take.
 pub fn foreign_history() -> ModelRequest {
-    let call = biseo_core::model::ProposedCall {
-        id: "functions.save:0".into(),
-        tool: "save".into(),
-        arguments: r#"{ "at": 3 }"#.into(),
-    };
+    let call = biseo_core::model::ProposedCall::new("functions.save:0", "save", r#"{ "at": 3 }"#);
     let mut request = request();
     request.messages = vec![user("Go")];
     answer(&mut request, &ModelTurn::new("openai-chat/other", "Saving.", vec![call]));

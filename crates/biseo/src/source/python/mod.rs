@@ -84,7 +84,7 @@ impl Python {
     }
 
     /// The module's `root_agent`, if it is a Google ADK agent.
-    pub fn adk_agent(&self) -> Option<&AdkAgent> {
+    pub(crate) fn adk_agent(&self) -> Option<&AdkAgent> {
         self.loaded.adk_agent.as_ref()
     }
 

@@ -76,7 +76,7 @@ fn folder() -> Folder {
 
 async fn loads_as_it_is(folder: Folder, is_installed: bool) {
     let python = folder.load("agent.py").await.unwrap();
-    let root = python.adk_agent().unwrap();
+    let root = biseo::host::adk_agent(&python).unwrap();
     assert_eq!([&root.name, &root.description], ["weather", "The weather."]);
     assert_eq!(root.instruction, "Report on {last_city?}.");
     assert_eq!(root.model.as_deref(), Some("gemini-2.5-flash"));

@@ -41,7 +41,7 @@ async fn only_a_function_that_is_asked_for_must_fit() {
         Folder::new(&[("calendar.py", &format!("{source}import email.utils, http.cookiejar"))]);
     let python = folder.load("calendar.py").await.unwrap();
     assert_eq!(python.names(), ["helper", "fine"]);
-    assert!(python.adk_agent().is_none() && python.tool("fine", Effect::Read).is_ok());
+    assert!(biseo::host::adk_agent(&python).is_none() && python.tool("fine", Effect::Read).is_ok());
     let fault = |name| python.tool(name, Effect::Read).err().unwrap().to_string();
     assert_says(&fault("helper"), &["calendar.py:3", "parameter `to`", "`socket`", "Use str"]);
     assert_says(&fault("fin"), &["no function `fin`", "helper, fine"]);
