@@ -1,10 +1,10 @@
 //! Why the runtime could not do what a program asked.
 
 use biseo_core::store::StoreError;
-use biseo_core::view::Verdict;
+use biseo_core::view::{Turn, Verdict};
 
-/// A failure of the runtime. What goes wrong inside a turn is reported by the [`Turn`](crate::Turn).
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// A failure of the runtime. What goes wrong inside a turn is reported by the [`Turn`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// An agent is defined wrongly.
@@ -36,9 +36,15 @@ pub enum Error {
     /// Another turn holds the session.
     #[error("another turn is still running in this session; try again when it has finished")]
     Busy,
-    /// The turn ended without the structured answer; this is its reply.
-    #[error("{0}")]
-    NoOutput(String),
+    /// The turn ended without the structured answer.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    NoOutput {
+        /// Its reply, or why its answer does not fit the type.
+        reason: String,
+        /// The turn, with what it has stored and what waits for a yes.
+        turn: Box<Turn>,
+    },
     /// The store failed.
     #[error("{0}")]
     Store(String),

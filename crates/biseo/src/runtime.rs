@@ -26,7 +26,7 @@ pub struct Runtime {
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub store: Store,
-    model: Arc<dyn Model>,
+    pub model: Arc<dyn Model>,
     clock: Clock,
     pub read_only: bool,
     pub records_per_session: bool,
@@ -107,36 +107,14 @@ impl Runtime {
         RuntimeBuilder { settings, agents: Vec::new() }
     }
 
-    /// The same agents and store with another model.
-    pub fn with_model(&self, model: impl Model + 'static) -> Self {
-        self.with_settings(|settings| settings.model = Arc::new(model))
-    }
-
     /// The same store and model with other agents. Turns that are running keep the old ones.
     pub async fn with_agents(&self, new: Vec<Agent>) -> Result<Self, Error> {
-        let (mut agents, mut keepers) = (Vec::<Arc<LoadedAgent>>::new(), BTreeMap::new());
-        for agent in new {
-            let agent = Arc::new(agent.load()?);
-            for member in agent.family() {
-                for collection in &member.collections {
-                    // Records are stored under the agent's name, so these two would mix theirs (P7).
-                    let twin = keepers.insert(member.name.clone(), member.folder.clone());
-                    if twin.is_some_and(|folder| folder != member.folder) {
-                        return Err(Error::Definition(format!(
-                            "there are two agents named {}; give one another `name:`",
-                            member.name
-                        )));
-                    }
-                    collection.declare(&member.name, &**self.store()).await?;
-                }
+        // Declaring rewrites stored records, so it waits until every agent has been accepted.
+        let agents = load_all(new)?;
+        for member in agents.iter().flat_map(LoadedAgent::family) {
+            for collection in &member.collections {
+                collection.declare(&member.name, &**self.store()).await?;
             }
-            if agents.iter().any(|it| it.name == agent.name) {
-                return Err(Error::Definition(format!(
-                    "there are two agents named {}",
-                    agent.name
-                )));
-            }
-            agents.push(agent);
         }
         Ok(Self { settings: self.settings.clone(), agents: agents.into() })
     }
@@ -157,7 +135,7 @@ impl Runtime {
             runtime: self.clone(),
             user: user.clone(),
             key,
-            own_rights: false,
+            own_rights: true,
             call_key: None,
         })
     }
@@ -171,22 +149,6 @@ impl Runtime {
     pub async fn latest_session(&self, agent: &str, user: &User) -> Result<Option<Session>, Error> {
         let id = self.store().latest_session(agent, user.name()).await?;
         id.map(|id| self.session(agent, user, &id)).transpose()
-    }
-
-    /// The session for a message with an idempotency key that names none: the one in which the
-    /// key was used before, or else `preferred`, or else a new one that every retry also gets.
-    pub async fn session_for_key(
-        &self,
-        agent: &str,
-        user: &User,
-        key: &str,
-        preferred: Option<Session>,
-    ) -> Result<Session, Error> {
-        match (self.store().keyed_session(agent, user.name(), key).await?, preferred) {
-            (Some(id), _) => self.session(agent, user, &id),
-            (None, Some(preferred)) => Ok(preferred),
-            (None, None) => self.session(agent, user, &biseo_core::id::derive(&[key])),
-        }
     }
 
     /// A change of an agent's record as a person reads it.
@@ -256,4 +218,27 @@ impl Runtime {
     pub(crate) fn clock(&self) -> &Clock {
         &self.settings.clock
     }
+}
+
+/// Checks each agent, and that they can share a runtime.
+fn load_all(new: Vec<Agent>) -> Result<Vec<Arc<LoadedAgent>>, Error> {
+    let (mut agents, mut keepers) = (Vec::<Arc<LoadedAgent>>::new(), BTreeMap::new());
+    for agent in new {
+        let agent = Arc::new(agent.load()?);
+        for member in agent.family().into_iter().filter(|it| !it.collections.is_empty()) {
+            // Records are stored under the agent's name, so these two would mix theirs (P7).
+            let twin = keepers.insert(member.name.clone(), member.folder.clone());
+            if twin.is_some_and(|folder| folder != member.folder) {
+                return Err(Error::Definition(format!(
+                    "there are two agents named {}; give one another `name:`",
+                    member.name
+                )));
+            }
+        }
+        if agents.iter().any(|it| it.name == agent.name) {
+            return Err(Error::Definition(format!("there are two agents named {}", agent.name)));
+        }
+        agents.push(agent);
+    }
+    Ok(agents)
 }

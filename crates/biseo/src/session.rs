@@ -45,11 +45,17 @@ impl Session {
     }
 
     /// Runs one turn of an agent that has an [`Output`](crate::Output), and returns that.
+    ///
+    /// If the agent can change anything, use [`send`](Self::send): its turn has the receipts beside
+    /// the output.
     pub async fn ask<T: DeserializeOwned>(&self, message: impl Into<Message>) -> Result<T, Error> {
         let turn = self.send(message).await?;
-        let output = turn.output.ok_or(Error::NoOutput(turn.reply))?;
-        serde_json::from_value(output)
-            .map_err(|error| Error::NoOutput(format!("the answer does not fit its type: {error}")))
+        let reason = match turn.output.as_ref().map(T::deserialize) {
+            Some(Ok(output)) => return Ok(output),
+            Some(Err(error)) => format!("the answer does not fit its type: {error}"),
+            None => turn.reply.clone(),
+        };
+        Err(Error::NoOutput { reason, turn: Box::new(turn) })
     }
 
     /// Calls one of the agent's tools with no model, as a turn that the trace shows. The call meets
@@ -61,7 +67,11 @@ impl Session {
         }
         let call = json!({"tool": tool, "args": args});
         if !biseo_core::guard::is_shallow(&call) {
-            return Err(Error::Input("arguments may have 64 levels of nesting at most".into()));
+            // The call around them is one level.
+            let most = biseo_core::guard::MAX_DEPTH - 1;
+            return Err(Error::Input(format!(
+                "arguments may have {most} levels of nesting at most"
+            )));
         }
         self.call(biseo_core::event::CALL, call, false).await
     }
@@ -70,7 +80,8 @@ impl Session {
     /// [`FileFormat`](crate::FileFormat), as this user's records, all or none.
     /// With `approved`, they are stored at once.
     ///
-    /// It acts as the administrator: the collection's checks apply, but its list of writers does not.
+    /// The collection's checks and writers apply, and new rows get new ids. The role `admin` may
+    /// import into any shared collection.
     pub async fn import(
         &self,
         collection: &str,
@@ -95,11 +106,12 @@ impl Session {
         self.call(IMPORT, json!(import), approved).await
     }
 
-    /// Keeps [`import`](Self::import) and [`set_state`](Self::set_state) within the user's own
-    /// rights: a collection's writers apply, new rows get new ids, and `app:` keys cannot change.
-    /// The role `admin` may still import into any shared collection, and change those keys.
-    pub fn within_own_rights(self) -> Self {
-        Self { own_rights: true, ..self }
+    /// The same session for whoever runs the store, so only for files and people that you trust.
+    ///
+    /// Imports and changes of documents pass over a collection's writers, though not its checks;
+    /// rows keep their ids; and a state may set `app:` keys. Messages and tools gain nothing.
+    pub fn as_administrator(&self) -> Self {
+        Self { own_rights: false, ..self.clone() }
     }
 
     /// The records that the user sees in this session, as flat objects with `id`.
@@ -113,7 +125,7 @@ impl Session {
     }
 
     /// Replaces the session's own state, as a turn that the trace shows. A `user:` or `app:` key is
-    /// set only if it is named, and `null` removes it.
+    /// set only if it is named, and `null` removes it. An `app:` key needs the role `admin`.
     pub async fn set_state(&self, state: Map<String, Value>) -> Result<Turn, Error> {
         let args = SetState { state, own_rights: self.own_rights, merge: false }.to_args()?;
         self.call(SET_STATE, args, true).await
@@ -171,8 +183,11 @@ impl Session {
     /// Stops its running and queued turns, and deletes its steps, approvals, idempotency keys, own
     /// state and files, and its conversation from memory. Its receipts and records stay.
     ///
-    /// It is refused while one of its actions has an unknown outcome.
+    /// It is refused while one of its actions has an unknown outcome, and if the runtime only reads.
     pub async fn delete(&self) -> Result<(), Error> {
+        if self.runtime.settings().read_only {
+            return Err(Error::Input("this is read-only, so no session can be deleted".into()));
+        }
         let _cancelling = Deleting::new(self.runtime.live(&self.key));
         let patience = Driver::patience(self.runtime.agent(&self.key.agent)?);
         // Its turn may be running on another node.
@@ -231,9 +246,7 @@ impl Session {
     }
 
     async fn take_turn(&self, input: Input, delivery: Delivery) -> Result<Turn, Error> {
-        // Boxed, since each future that wraps this large one would have room for it twice.
-        Box::pin(Driver::take_turn(&self.runtime, self.key.clone(), &self.user, input, delivery))
-            .await
+        Driver::take_turn(&self.runtime, self.key.clone(), &self.user, input, delivery).await
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use biseo_core::store::StoreError;
 use biseo_store::{Copied, Database, Erased, Verified};
@@ -63,15 +64,20 @@ impl Store {
     }
 
     /// How many sessions [`prune`](Self::prune) would delete.
-    pub async fn old_sessions(&self, before: Timestamp) -> Result<u64, Error> {
-        Ok(self.database.prune(before, false).await?)
+    pub async fn count_prunable(
+        &self,
+        before: Timestamp,
+        approval_time: Duration,
+    ) -> Result<u64, Error> {
+        Ok(self.database.prune(before, approval_time, false).await?)
     }
 
     /// [Deletes](crate::Session::delete) the sessions whose last turn began before a moment, and
     /// says how many. One stays while it is in use, has an action with an unknown outcome, or has
-    /// had an approval waiting for less than seven days.
-    pub async fn prune(&self, before: Timestamp) -> Result<u64, Error> {
-        Ok(self.database.prune(before, true).await?)
+    /// had an approval waiting for less than `approval_time`, which should be the longest
+    /// [`Limits::approval_time`](crate::Limits::approval_time) of the store's agents.
+    pub async fn prune(&self, before: Timestamp, approval_time: Duration) -> Result<u64, Error> {
+        Ok(self.database.prune(before, approval_time, true).await?)
     }
 
     /// Writes all that it has of a user as JSON Lines, and says how many lines.

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use biseo_core::limits::Limits;
 use biseo_core::page::Paging;
 use biseo_core::store::{Result, SessionKey, StoreError};
 use jiff::Timestamp;
@@ -21,8 +20,14 @@ const OLD: &str = "sessions WHERE updated_at < ?1
 
 impl Database {
     /// Counts the sessions whose last turn began before a moment, and deletes them if `deletes`.
-    pub async fn prune(&self, before: Timestamp, deletes: bool) -> Result<u64> {
-        let live = Timestamp::now().checked_sub(Limits::default().approval_time).unwrap_or(before);
+    /// An undecided approval keeps its session for `approval_time`.
+    pub async fn prune(
+        &self,
+        before: Timestamp,
+        approval_time: Duration,
+        deletes: bool,
+    ) -> Result<u64> {
+        let live = Timestamp::now().checked_sub(approval_time).unwrap_or(Timestamp::UNIX_EPOCH);
         let (mut count, mut paging) = (0, Some(Paging::oldest(64)));
         while let Some(part) = paging {
             let list = move |db: &dyn Db| {

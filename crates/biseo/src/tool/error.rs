@@ -72,10 +72,8 @@ impl ToolError {
     /// For a view or a file, which no model reads.
     pub(crate) fn outside_a_turn(self) -> crate::Error {
         match *self.outcome {
-            Outcome::Refused { reason, .. } => crate::Error::Input(reason),
-            Outcome::Asked(question) => crate::Error::Input(question.text),
-            Outcome::Broke(fault) => crate::Error::Definition(fault),
-            _ => crate::Error::Definition("it did not finish".into()),
+            Outcome::Refused { .. } | Outcome::Asked(_) => crate::Error::Input(self.to_string()),
+            _ => crate::Error::Definition(self.to_string()),
         }
     }
 
@@ -84,6 +82,17 @@ impl ToolError {
     }
 }
 
+impl fmt::Display for ToolError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match &*self.outcome {
+            Outcome::Refused { reason, .. } | Outcome::Broke(reason) => reason,
+            Outcome::Asked(question) => &question.text,
+            _ => "it did not finish",
+        })
+    }
+}
+
+/// Only the error's own message is kept, since its causes may hold a secret, such as a URL's key.
 impl<E: std::error::Error> From<E> for ToolError {
     fn from(error: E) -> Self {
         Self::failed(error)

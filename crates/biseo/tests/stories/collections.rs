@@ -66,9 +66,7 @@ async fn p5_plans_that_race_cannot_break_a_rule_together() {
     let mut turns = tokio::task::JoinSet::new();
     for number in 0..8 {
         let model = ScriptedModel::new().calls("save", json!({"text": "a"})).says("No room.");
-        let session = desk
-            .runtime
-            .with_model(model)
+        let session = biseo::host::with_model(&desk.runtime, model)
             .session("notes", &user(&number.to_string()), "s")
             .unwrap();
         turns.spawn(async move { session.send(yes("Note a")).await.unwrap().receipts.len() });
@@ -140,4 +138,35 @@ async fn an_upgrade_step_rewrites_records_and_an_older_agent_is_refused() {
     assert!(
         matches!(older.agent(agent()).build().await, Err(Error::Store(why)) if why.contains("upgrade the agent"))
     );
+}
+
+#[tokio::test]
+async fn agents_that_are_refused_together_upgrade_nothing() {
+    let desk = Desk::new().await;
+    desk.stored("me", "a").await;
+    let newer = agent_with(Collection::of::<Note>().upgrade(|fields| fields["text"] = json!("b")));
+    for faulty in [Agent::new("no name", ""), agent()] {
+        let refused = desk.runtime.with_agents(vec![newer.clone(), faulty]).await;
+        assert!(matches!(refused, Err(Error::Definition(_))));
+        assert_eq!(desk.notes().await, ["a"]);
+    }
+}
+
+#[tokio::test]
+async fn p7_imports_and_states_keep_to_the_users_rights_unless_the_administrator_is_asked_for() {
+    let notes = Collection::of::<Note>().scope(Scope::Shared).writer(Grant::Role("hr".into()));
+    let desk = Desk::with(agent_with(notes)).await;
+    let (file, state) = (b"text\na", json!({"app:rule": 1}).as_object().unwrap().clone());
+    let import = desk.session.import("notes", file, true).await.unwrap();
+    assert_eq!(refusals(&import), [Some(Check::Access)]);
+    assert_eq!(
+        refusals(&desk.session.set_state(state.clone()).await.unwrap()),
+        [Some(Check::Access)]
+    );
+
+    let administrator = desk.session.as_administrator();
+    administrator.import("notes", file, true).await.unwrap();
+    administrator.set_state(state.clone()).await.unwrap();
+    assert_eq!(desk.notes().await, ["a"]);
+    assert_eq!(desk.session.state().await.unwrap(), state);
 }

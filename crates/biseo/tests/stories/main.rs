@@ -19,6 +19,7 @@ mod neighbours;
 mod output;
 mod python;
 mod recovery;
+mod retention;
 mod state;
 mod tools;
 mod turns;

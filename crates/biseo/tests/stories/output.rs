@@ -23,8 +23,22 @@ async fn a_typed_answer_may_follow_tools_and_come_as_a_call_or_as_text() {
 async fn an_answer_that_never_fits_is_an_error() {
     let desk = Desk::with(agent().output(Output::of::<Count>())).await;
     (0..9).for_each(|_| drop(desk.model.says(r#"{"notes": -1}"#)));
-    assert!(matches!(desk.session.ask::<Count>("Count").await, Err(Error::NoOutput(_))));
+    assert!(matches!(desk.session.ask::<Count>("Count").await, Err(Error::NoOutput { .. })));
     assert_eq!(desk.model.requests().len(), 4);
+}
+
+#[tokio::test]
+async fn p9_a_missing_answer_comes_with_what_waits_and_what_was_stored() {
+    let desk = Desk::with(agent().output(Output::of::<Count>())).await;
+    let turn_of = |asked: Result<String, Error>| match asked {
+        Err(Error::NoOutput { turn, .. }) => turn,
+        other => panic!("{other:?}"),
+    };
+    desk.model.calls("save", json!({"text": "a"})).calls("final_answer", json!({"notes": 1}));
+    let misread = desk.session.ask(yes("Note a and count")).await;
+    assert_eq!(turn_of(misread).receipts.len(), 1);
+    desk.model.calls("save", json!({"text": "b"}));
+    assert_eq!(turn_of(desk.session.ask("Note b and count").await).approvals.len(), 1);
 }
 
 #[tokio::test]
@@ -56,7 +70,7 @@ async fn every_model_output_case_is_repaired_or_sent_back_by_a_real_turn() {
             .unwrap();
     for case in serde_json::from_value::<Vec<Case>>(file["cases"].clone()).unwrap() {
         let tool = case.tool.unwrap_or("answer".into());
-        let call = ProposedCall { id: "c".into(), tool: tool.clone(), arguments: case.raw.clone() };
+        let call = ProposedCall::new("c", tool.clone(), case.raw.clone());
         let mut reply = match case.r#where.as_str() {
             "tool_arguments" => ModelTurn::new("scripted", "", vec![call]),
             _ => ModelTurn::new("scripted", case.raw, Vec::new()),

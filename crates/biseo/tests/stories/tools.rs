@@ -64,3 +64,15 @@ async fn a_mistake_in_an_agent_is_found_at_the_start() {
         assert!(matches!(built, Err(Error::Definition(why)) if why.contains(advice)), "{advice}");
     }
 }
+
+#[test]
+fn a_tools_error_prints_as_its_own_words() {
+    use biseo::ToolError;
+
+    let errors = [
+        ToolError::refuse("No."),
+        ToolError::ask("When?"),
+        std::io::Error::other("Broken.").into(),
+    ];
+    assert_eq!(errors.map(|it| it.to_string()), ["No.", "When?", "Broken."]);
+}
