@@ -89,7 +89,7 @@ BREAKS = [
                 "$old || $on && call.tool.starts_with(&offer.spec.name)",
             ),
             Patch(
-                "biseo/src/agent.rs",
+                "biseo/src/agent/loaded.rs",
                 "tool.spec().name == name",
                 "$old || $on && name.starts_with(&tool.spec().name)",
             ),
@@ -166,7 +166,7 @@ BREAKS = [
         "verdict_is_committed_first",
         [
             Patch(
-                DRIVER + "calls.rs",
+                DRIVER + "committing.rs",
                 "let (events, commit) = proposal.settle(attempt, &self.occasion()?);",
                 "$old let mut events = events;"
                 " if $on && commit.receipt.is_some() && events.len() > 1"

@@ -32,7 +32,7 @@ pub enum Step {
     /// Run again an idempotent action whose process died.
     ActAgain(CheckedCall),
     /// Give a call this outcome without running it.
-    Settle(Box<Called>),
+    Record(Box<Called>),
     /// Accept the model's text as the reply, or send it back.
     Judge(ModelTurn),
     /// End the turn.
@@ -153,14 +153,14 @@ impl<'a> Run<'a> {
         }
         // No other action runs a second time on a guess (P6).
         if let Some(unknown) = self.interrupted_action() {
-            return Step::Settle(Box::new(unknown));
+            return Step::Record(Box::new(unknown));
         }
         if let unsettled @ [first, ..] = self.unsettled() {
             return match halt {
                 None => Step::RunCalls(unsettled.to_vec()),
                 Some(_) => {
                     let refused = Outcome::refused(Check::Limit, "the turn stopped before it ran");
-                    Step::Settle(Box::new(crate::guard::unchecked(first, refused)))
+                    Step::Record(Box::new(crate::guard::unchecked(first, refused)))
                 }
             };
         }

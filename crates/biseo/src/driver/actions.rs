@@ -34,7 +34,7 @@ impl Driver {
                 self.try_action(&Proposal::new(tool, call, Basis::Fresh), Vec::new()).await
             }
             None => {
-                let unknown = self.run()?.interrupted_action();
+                let unknown = self.turn_so_far()?.interrupted_action();
                 unknown.into_iter().for_each(|called| self.log.push(EventKind::Called(called)));
                 Ok(())
             }
@@ -56,7 +56,7 @@ impl Driver {
                 retry: tool.idempotent.then(|| call.clone()),
             });
             self.log.commit(std::mem::take(&mut events), Commit::default()).await?;
-            let tries = self.run()?.tries;
+            let tries = self.turn_so_far()?.tries;
             let attempt = judged(self.attempt(tool, call).await?, tries);
             let pause = FIRST_PAUSE * 2_u32.saturating_pow(tries - 1);
             let tries_again = matches!(attempt.stop, Some(Outcome::Unknown(_)))

@@ -30,7 +30,7 @@ const REMEMBERED_TURNS: usize = 3;
 
 impl Driver {
     pub(super) async fn ask_model(&mut self) -> Result<(), Error> {
-        let agent = self.holder()?;
+        let agent = self.agent_in_charge()?;
         if self.route(&agent).await? {
             return Ok(());
         }
@@ -40,7 +40,7 @@ impl Driver {
         let mut history = take(&mut self.log.history).updated(self.log.visible(), result_chars);
         // Trimming to half leaves many turns with one prefix. It waits for the start of a turn,
         // since providers want the reasoning of the running turn back.
-        let too_long = self.run()?.steps == 0 && history.tokens() > room;
+        let too_long = self.turn_so_far()?.steps == 0 && history.tokens() > room;
         if let Some(from) = history.trim_point(room / 2).filter(|_| too_long) {
             self.log.push(EventKind::Trimmed { from });
             return Ok(());
@@ -95,12 +95,9 @@ impl Driver {
     ) -> Result<ModelRequest, Error> {
         let asked = self.request()?;
         let is_own = |call: &CheckedCall| !call.direct && call.agent == self.sub_agent_name(agent);
-        let waiting =
-            self.log.waiting.iter().filter(|it| is_own(&it.call)).map(|it| ProposedCall {
-                id: it.id.clone(),
-                tool: it.call.tool.clone(),
-                arguments: it.call.args.to_string(),
-            });
+        let waiting = self.log.waiting.iter().filter(|it| is_own(&it.call)).map(|it| {
+            ProposedCall::new(it.id.clone(), it.call.tool.clone(), it.call.args.to_string())
+        });
         let mut request = ModelRequest::new(asked.asked_at.clone());
         agent.describe(&mut request, asked.read_only);
         if let Some(state) = self.prompt_state.as_ref().filter(|_| agent.fills_from_state) {
@@ -171,7 +168,7 @@ impl Driver {
     pub(super) async fn judge(&mut self, spoken: &ModelTurn) -> Result<(), Error> {
         let (session, agent) = (&self.log.key, self.speaker()?);
         let event = if let Some(answer) = &agent.answer {
-            judge::structured(&self.run()?, spoken, &answer.answer)
+            judge::structured(&self.turn_so_far()?, spoken, &answer.answer)
         } else {
             let receipts = match claim::claims_change(&spoken.text) {
                 true => {
@@ -183,7 +180,7 @@ impl Driver {
                 false => Vec::new(),
             };
             let tools = agent.specs(self.request()?.read_only);
-            judge::prose(&self.run()?, spoken, &tools, session, &receipts)
+            judge::prose(&self.turn_so_far()?, spoken, &tools, session, &receipts)
         };
         match event {
             EventKind::Finished(ending) => self.end(ending).await?,

@@ -1,31 +1,26 @@
 //! The steps that run tools: a model's calls, a direct call, and an approved one.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use biseo_core::event::{self, Called, Decision, EventKind, Input, Outcome, Start};
 use biseo_core::guard::Guard;
 use biseo_core::machine::Run;
 use biseo_core::model::ProposedCall;
-use biseo_core::plan::{Plan, StateScope};
 use biseo_core::question::Question;
-use biseo_core::store::{CheckedCall, StoreError, StoredApproval};
+use biseo_core::store::{CheckedCall, StoredApproval};
 use biseo_core::{example, id, meaning, phrases};
 use futures::future::try_join_all;
 use serde_json::Value;
 
-use super::planning::Attempt;
-use super::settlement::{Basis, Occasion, Proposal, decided};
+use super::settlement::{Basis, Proposal, decided};
 use super::{Driver, broken_log};
 use crate::agent::LoadedAgent;
 use crate::{Check, Effect, Error, Tool, Verdict, builtin, handover};
 
-/// How often a call is planned before others' commits count as too busy to get past.
-const MAX_PLANS: u64 = 24;
-
 impl Driver {
-    /// Settles the first call, and with it all that follow if they change nothing.
+    /// Runs the first call, and with it all that follow if they change nothing.
     pub(super) async fn run_calls(&mut self, calls: &[ProposedCall]) -> Result<(), Error> {
-        let (run, agent) = (self.run()?, self.speaker()?);
+        let (run, agent) = (self.turn_so_far()?, self.speaker()?);
         let guard = Guard {
             offers: agent.offers(run.start.request.read_only),
             answer_tool: agent.answer.as_ref().map(|it| it.spec.name.as_str()),
@@ -35,34 +30,7 @@ impl Driver {
         };
         let mut batch = Vec::new();
         for (call, position) in calls.iter().zip(run.settled().len()..) {
-            let admitted = guard.admit(call, position).map_err(|it| asking(it, &agent, &run));
-            let admitted = admitted.and_then(|args| {
-                let hands_over =
-                    |call: &ProposedCall| handover::target(&agent, &call.tool).is_some();
-                let earlier = run.spoken.iter().flat_map(|spoken| &spoken.calls).take(position);
-                if hands_over(call) && earlier.into_iter().any(hands_over) {
-                    let reason = "A request goes to one agent only, and this one has gone.";
-                    return Err(Called::new(
-                        &call.tool,
-                        args,
-                        Outcome::refused(Check::Limit, reason),
-                    )
-                    .into());
-                }
-                let call = CheckedCall {
-                    agent: self.sub_agent_name(&agent),
-                    tool: call.tool.clone(),
-                    args,
-                    seed: id::derive(&[
-                        &run.start.seed,
-                        &run.steps.to_string(),
-                        &position.to_string(),
-                    ]),
-                    direct: false,
-                    wordless: run.spoken.is_some_and(|spoken| spoken.wordless) && !hands_over(call),
-                };
-                self.proposal(&agent, call, run.start)
-            });
+            let admitted = self.admit(&guard, &agent, call, position);
             let changes = admitted.as_ref().is_ok_and(|it| it.tool.spec().effect != Effect::Read);
             if !changes || batch.is_empty() {
                 batch.push(admitted);
@@ -77,11 +45,40 @@ impl Driver {
             try_join_all(reads.map(|it| self.attempt(&it.tool, &it.call))).await?.into_iter();
         for admitted in batch {
             match admitted {
-                Ok(proposal) => self.settle(proposal, attempts.next()).await?,
+                Ok(proposal) => self.plan_and_commit(proposal, attempts.next()).await?,
                 Err(called) => self.log.push(EventKind::Called(*called)),
             }
         }
         Ok(())
+    }
+
+    /// The proposal for the call at this position of a reply, or its outcome if it is not to run.
+    fn admit(
+        &self,
+        guard: &Guard<'_>,
+        agent: &Arc<LoadedAgent>,
+        call: &ProposedCall,
+        position: usize,
+    ) -> Result<Proposal, Box<Called>> {
+        let run = guard.run;
+        let args = guard.admit(call, position).map_err(|it| asking(it, agent, run))?;
+        let hands_over = |call: &ProposedCall| handover::target(agent, &call.tool).is_some();
+        let mut earlier = run.spoken.iter().flat_map(|spoken| &spoken.calls).take(position);
+        if hands_over(call) && earlier.any(hands_over) {
+            let reason = "A request goes to one agent only, and this one has gone.";
+            return Err(
+                Called::new(&call.tool, args, Outcome::refused(Check::Limit, reason)).into()
+            );
+        }
+        let call = CheckedCall {
+            agent: self.sub_agent_name(agent),
+            tool: call.tool.clone(),
+            args,
+            seed: id::derive(&[&run.start.seed, &run.steps.to_string(), &position.to_string()]),
+            direct: false,
+            wordless: run.spoken.is_some_and(|spoken| spoken.wordless) && !hands_over(call),
+        };
+        self.proposal(agent, call, run.start)
     }
 
     /// The proposal for an admitted call; or its outcome, if it is the structured answer.
@@ -136,7 +133,7 @@ impl Driver {
             event::SETTLE => return self.record_finding(args).await,
             _ => {}
         }
-        let seed = self.run()?.start.seed.clone();
+        let seed = self.turn_so_far()?.start.seed.clone();
         let agent = match tool.as_str() {
             event::UNDO => args["agent"].as_str().map(String::from),
             event::IMPORT => self
@@ -144,10 +141,10 @@ impl Driver {
             _ => None,
         };
         let call = CheckedCall { tool, args, seed, direct: true, wordless: true, agent };
-        self.settle_if_offered(call, Basis::Fresh).await
+        self.run_if_offered(call, Basis::Fresh).await
     }
 
-    pub(super) async fn carry_out(&mut self, decision: Decision) -> Result<(), Error> {
+    pub(super) async fn apply_verdict(&mut self, decision: Decision) -> Result<(), Error> {
         let shown = self.log.waiting.iter().find(|it| it.id == decision.approval);
         let shown = shown.cloned().ok_or_else(broken_log)?;
         let language = self.request()?.language;
@@ -156,18 +153,20 @@ impl Driver {
         } else if self.has_expired(&shown) {
             (Verdict::Expired, phrases::expired(language))
         } else {
-            return self.settle_if_offered(shown.call.clone(), Basis::Approved(shown)).await;
+            return self.run_if_offered(shown.call.clone(), Basis::Approved(shown)).await;
         };
         self.log.push(decided(&shown, verdict));
         self.refuse(shown.call, Check::Approval, reason);
         Ok(())
     }
 
-    /// Settles a call that did not come through the guard just now, by today's list of tools.
-    async fn settle_if_offered(&mut self, call: CheckedCall, basis: Basis) -> Result<(), Error> {
+    /// Runs a call that did not come through the guard just now, by today's list of tools.
+    async fn run_if_offered(&mut self, call: CheckedCall, basis: Basis) -> Result<(), Error> {
         let request = self.request()?;
         match self.tool_for(&call).filter(|_| !request.read_only) {
-            Some(tool) => return self.settle(Proposal::new(tool, call, basis), None).await,
+            Some(tool) => {
+                return self.plan_and_commit(Proposal::new(tool, call, basis), None).await;
+            }
             None => {
                 let reason = phrases::not_offered(&call.tool, request.language);
                 self.refuse(call, Check::Allowlist, &reason);
@@ -189,70 +188,6 @@ impl Driver {
     fn refuse(&mut self, call: CheckedCall, check: Check, reason: &str) {
         let called = Called::new(&call.tool, call.shown_args(), Outcome::refused(check, reason));
         self.log.push(EventKind::Called(called));
-    }
-
-    /// Plans and commits, and plans again for as long as the commit finds a read stale.
-    async fn settle(
-        &mut self,
-        mut proposal: Proposal,
-        mut ready: Option<Attempt>,
-    ) -> Result<(), Error> {
-        if let Basis::Approved(shown) | Basis::Corrects(shown) = &proposal.basis {
-            self.predictions.known().extend(shown.predictions.clone());
-        }
-        proposal.demands = self.demands(&proposal).await?;
-        if proposal.is_action() {
-            return self.act(proposal).await;
-        }
-        for round in 0..MAX_PLANS {
-            let attempt = match ready.take().filter(|it| self.temp_reads_hold(&it.plan)) {
-                Some(attempt) => attempt,
-                None => self.attempt(&proposal.tool, &proposal.call).await?,
-            };
-            let state = attempt.plan.state.clone();
-            let (events, commit) = proposal.settle(attempt, &self.occasion()?);
-            match self.log.commit(events, commit).await {
-                Err(StoreError::Stale) => {
-                    tokio::time::sleep(Duration::from_millis(round * round / 4)).await
-                }
-                stored => {
-                    stored?;
-                    self.keep_temp(state);
-                    return Ok(());
-                }
-            }
-        }
-        let busy =
-            Outcome::Broke("the data kept changing while this was planned; try again".into());
-        let (events, commit) = proposal.stopped(Plan::default(), busy, Vec::new());
-        Ok(self.log.commit(events, commit).await?)
-    }
-
-    pub(super) fn occasion(&self) -> Result<Occasion<'_>, Error> {
-        Ok(Occasion {
-            session: &self.log.key,
-            request: self.request()?,
-            limits: &self.agent.limits,
-            next_seq: self.log.next_seq(),
-        })
-    }
-
-    /// Keeps the `temp:` keys that the newest call set, if it succeeded.
-    pub(super) fn keep_temp(&mut self, state: serde_json::Map<String, Value>) {
-        let newest = event::calls(self.log.turn()).next_back();
-        if newest.is_some_and(|call| matches!(call.outcome, Outcome::Done { .. })) {
-            self.temp.extend(
-                state.into_iter().filter(|(key, _)| StateScope::of(key) == StateScope::Turn),
-            );
-        }
-    }
-
-    /// Whether a plan that was made beside others still saw the right `temp:` state.
-    fn temp_reads_hold(&self, plan: &Plan) -> bool {
-        plan.reads
-            .state
-            .iter()
-            .all(|(key, seen)| self.temp.get(key).is_none_or(|value| value == seen))
     }
 
     pub(super) fn has_expired(&self, approval: &StoredApproval) -> bool {

@@ -17,11 +17,11 @@ impl Driver {
         if self.log.visible().len() > MAX_LOADED_EVENTS {
             self.log.push(EventKind::Trimmed { from: self.request()?.id });
         }
-        let call = ProposedCall {
-            id: self.made_up_call_id(0),
-            tool: call["tool"].as_str().ok_or_else(broken_log)?.into(),
-            arguments: call["args"].to_string(),
-        };
+        let call = ProposedCall::new(
+            self.made_up_call_id(0),
+            call["tool"].as_str().ok_or_else(broken_log)?,
+            call["args"].to_string(),
+        );
         let mut spoken = ModelTurn::new(history::CODE, "", vec![call]);
         spoken.wordless = true;
         self.log.push(EventKind::Modelled(spoken));

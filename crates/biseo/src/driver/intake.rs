@@ -30,6 +30,17 @@ impl Driver {
         input: Input,
         delivery: Delivery,
     ) -> Result<Turn, Error> {
+        // Boxed, since each future that wraps this large one would have room for it twice.
+        Box::pin(Self::queue_and_run(runtime, session, user, input, delivery)).await
+    }
+
+    async fn queue_and_run(
+        runtime: &Runtime,
+        session: SessionKey,
+        user: &User,
+        input: Input,
+        delivery: Delivery,
+    ) -> Result<Turn, Error> {
         // The place in the session's queue is taken first, so that turns keep their order.
         let mut driver = tokio::select! {
             biased;
@@ -191,10 +202,8 @@ impl Driver {
 
     /// The reply that code gives in the model's place once a question is answered.
     fn made_again(&self, calls: &[(&Called, Value)]) -> ModelTurn {
-        let again = |(position, (call, args)): (usize, &(&Called, Value))| ProposedCall {
-            id: self.made_up_call_id(position),
-            tool: call.tool.clone(),
-            arguments: args.to_string(),
+        let again = |(position, (call, args)): (usize, &(&Called, Value))| {
+            ProposedCall::new(self.made_up_call_id(position), call.tool.clone(), args.to_string())
         };
         let mut spoken =
             ModelTurn::new(history::CODE, "", calls.iter().enumerate().map(again).collect());

@@ -28,7 +28,7 @@ pub(crate) struct Log {
     /// Stored with the next commit.
     pub turn_key: Option<String>,
     /// Stored with the end of the turn.
-    pub notifications: Vec<crate::Received>,
+    pub notifications: Vec<crate::NotificationInfo>,
     /// How many of the last events are not stored yet. None of them has had any effect.
     unstored: usize,
     /// Told when a turn's start is stored.

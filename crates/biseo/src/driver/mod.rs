@@ -1,10 +1,27 @@
 //! The driver performs the steps that the turn machine names, and appends what happened.
+//!
+//! A turn passes through these, each of which adds methods to [`Driver`]:
+//!
+//! 1. `intake` holds the session, reads what the input means, and begins the turn.
+//! 2. The loop, [`Driver::perform_steps`], asks the machine for each step.
+//! 3. `ask` calls the model, and `calls` puts what it proposes before the guard.
+//! 4. `committing` has `planning` run the tool, and `settlement` say what its plan leads to.
+//! 5. `log` commits that. If a read has gone stale, it is back to 4.
+//!
+//! Beside that way are:
+//!
+//! - `actions` and `unknown`, for tools that change the outside world;
+//! - `recovery`, for turns that have started before;
+//! - `assessing`, `routing` and `watching`, for an agent's typed decisions;
+//! - `direct`, `artifacts` and `restore`, for turns with no model;
+//! - `tails`, which caches logs, and `spans`, for telemetry.
 
 mod actions;
 mod artifacts;
 mod ask;
+mod assessing;
 mod calls;
-mod decisions;
+mod committing;
 mod direct;
 mod intake;
 mod log;
@@ -80,14 +97,8 @@ impl Driver {
     ) -> Result<Self, Error> {
         let (agent, arrived) = (runtime.agent(&session.agent)?.clone(), Timestamp::now());
         let log = Log::open(runtime, session, patience).await?;
-        // An approval's own time is from before its commit, so only its turn's end shows that it
-        // had been stored.
-        let had_ended = |it: &&Event| matches!(it.kind, EventKind::Finished(_)) && it.at < arrived;
-        let seen_until = log.events.iter().rfind(had_ended).map_or(Timestamp::MIN, |it| it.at);
-        let since_then =
-            log.waiting.iter().filter(|it| seen_until < it.at && it.at <= Timestamp::now());
         Ok(Self {
-            unseen: since_then.map(|approval| approval.id.clone()).collect(),
+            unseen: unseen_approvals(&log, arrived),
             news: Vec::new(),
             prompt_state: None,
             log,
@@ -116,10 +127,7 @@ impl Driver {
         let request = self.request()?.id;
         self.log.reach_back(request).await?;
         // No model made a direct call, so none has to answer when it is approved.
-        let since = self.log.events.partition_point(|event| event.seq < request);
-        let is_direct = event::turns(&self.log.events[since..])
-            .filter_map(event::start_of)
-            .any(|it| it.request.id == request && matches!(it.input, Input::Direct { .. }));
+        let is_direct = self.began_directly(request);
         loop {
             if self.log.live.take_cancel() {
                 self.halt.get_or_insert(Halt::Cancelled);
@@ -128,13 +136,13 @@ impl Driver {
                 self.halt.get_or_insert(Halt::Time);
             }
             let structured = self.speaker()?.answer.is_some() && !is_direct;
-            match self.run()?.next(&self.agent.limits, structured, self.halt.as_ref()) {
-                Step::Decide(decision) => self.carry_out(decision).await?,
+            match self.turn_so_far()?.next(&self.agent.limits, structured, self.halt.as_ref()) {
+                Step::Decide(decision) => self.apply_verdict(decision).await?,
                 Step::AskModel => self.ask_model().await?,
                 Step::RunCalls(calls) => self.run_calls(&calls).await?,
                 Step::RunDirect(tool, args) => self.run_direct(tool, args).await?,
                 Step::ActAgain(call) => self.act_again(call).await?,
-                Step::Settle(called) => self.log.push(EventKind::Called(*called)),
+                Step::Record(called) => self.log.push(EventKind::Called(*called)),
                 Step::Judge(spoken) => self.judge(&spoken).await?,
                 Step::Finish(ending) => self.end(ending).await?,
                 Step::Done => break,
@@ -144,7 +152,15 @@ impl Driver {
         view::turn(&self.log.key, self.log.turn()).ok_or_else(broken_log)
     }
 
-    fn run(&self) -> Result<Run<'_>, Error> {
+    /// Whether a request began with a call that a program made.
+    fn began_directly(&self, request: u64) -> bool {
+        let since = self.log.events.partition_point(|event| event.seq < request);
+        event::turns(&self.log.events[since..])
+            .filter_map(event::start_of)
+            .any(|it| it.request.id == request && matches!(it.input, Input::Direct { .. }))
+    }
+
+    fn turn_so_far(&self) -> Result<Run<'_>, Error> {
         Run::of(self.log.turn()).ok_or_else(broken_log)
     }
 
@@ -153,8 +169,8 @@ impl Driver {
     }
 
     /// The agent that has the request now, and is asked next.
-    fn holder(&self) -> Result<Arc<LoadedAgent>, Error> {
-        Ok(handover::holder(&self.agent, &self.log.events, self.request()?.id).clone())
+    fn agent_in_charge(&self) -> Result<Arc<LoadedAgent>, Error> {
+        Ok(handover::in_charge(&self.agent, &self.log.events, self.request()?.id).clone())
     }
 
     /// The agent that gave the newest reply. A handover among its calls counts only after them.
@@ -162,7 +178,7 @@ impl Driver {
         let (events, is_reply) =
             (&self.log.events, |it: &Event| matches!(it.kind, EventKind::Modelled(_)));
         let since = self.log.turn().iter().rev().position(is_reply).unwrap_or(0);
-        Ok(handover::holder(&self.agent, &events[..events.len() - since], self.request()?.id)
+        Ok(handover::in_charge(&self.agent, &events[..events.len() - since], self.request()?.id)
             .clone())
     }
 
@@ -191,6 +207,17 @@ impl Driver {
         *self.preparing.lock().unwrap_or_else(PoisonError::into_inner) += started.elapsed();
         outcome
     }
+}
+
+/// The approvals that were stored too late to be seen by someone whose input came at `arrived`.
+fn unseen_approvals(log: &Log, arrived: Timestamp) -> Vec<String> {
+    // An approval's own time is from before its commit, so only its turn's end shows that it had
+    // been stored.
+    let had_ended = |it: &&Event| matches!(it.kind, EventKind::Finished(_)) && it.at < arrived;
+    let seen_until = log.events.iter().rfind(had_ended).map_or(Timestamp::MIN, |it| it.at);
+    let since_then =
+        log.waiting.iter().filter(|it| seen_until < it.at && it.at <= Timestamp::now());
+    since_then.map(|approval| approval.id.clone()).collect()
 }
 
 fn broken_log() -> Error {

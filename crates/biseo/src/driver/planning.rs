@@ -70,7 +70,7 @@ impl Driver {
 
         // An action may be half done, and what the user has approved is wanted.
         let may_stop = tool.spec().effect != Effect::Action
-            && !matches!(self.run()?.start.input, Input::Decision(_));
+            && !matches!(self.turn_so_far()?.start.input, Input::Decision(_));
         let stopped = || Err(ToolError::refused_by(Check::Limit, "the turn stopped while it ran"));
         let started_at = Timestamp::now();
         let outcome = match may_stop {
@@ -78,7 +78,7 @@ impl Driver {
             false => running.await,
         };
         let mut plan = std::mem::take(&mut cx.draft().plan);
-        plan.timing = Some(Timing { started_at, ended_at: Timestamp::now() });
+        plan.timing = Some(Timing::new(started_at, Timestamp::now()));
         let not_done = outcome.as_ref().is_err_and(|error| error.not_done);
         let (stop, unprepared) =
             (outcome.err().map(|it| *it.outcome), cx.draft().unprepared.take().map(Box::new));

@@ -1,6 +1,6 @@
 //! Turns that have started before: repeated ones, and those whose process died.
 
-use biseo_core::event::{self, Event, EventKind, Input, Start};
+use biseo_core::event::{self, Ending, Event, EventKind, Input, Start};
 use biseo_core::machine::Halt;
 use biseo_core::store::SessionKey;
 use biseo_core::{phrases, view};
@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::{Driver, broken_log};
 use crate::message::Delivery;
-use crate::{Error, Runtime, Turn};
+use crate::{Error, Runtime, Turn, Warning};
 
 /// How many events of a repeated turn are read at a time.
 const EVENTS_PER_READ: usize = 32;
@@ -104,9 +104,32 @@ impl Driver {
     /// since its user has moved on, but what it did is reported with the next turn (P9, P11).
     pub(super) async fn close_interrupted(&mut self) -> Result<(), Error> {
         let halt = (!self.may_resume()).then_some(Halt::Interrupted);
-        if let Some(turn) = self.end_unfinished(halt.clone()).await? {
-            self.news = halt.map(|_| phrases::after_interruption(&turn)).unwrap_or_default();
+        if let Some(turn) = self.end_unfinished(halt).await? {
             self.unseen.extend(turn.approvals.into_iter().map(|approval| approval.id));
+        }
+        self.news = self.untold().unwrap_or_default();
+        Ok(())
+    }
+
+    /// What the user has not heard, if the newest turn was closed as interrupted. It comes from the
+    /// log, since the process that closed it may have died in turn.
+    fn untold(&self) -> Option<Vec<Warning>> {
+        let turn = self.log.turn();
+        let EventKind::Finished(ending) = &turn.last()?.kind else { return None };
+        let start = event::start_of(turn)?;
+        let mark = phrases::halted(&Halt::Interrupted, start.request.language);
+        ending.warnings.iter().find(|it| it.code == mark.code)?;
+        let own = phrases::after_interruption(&view::turn(&self.log.key, turn)?);
+        Some([own, start.warnings.clone()].concat())
+    }
+
+    /// Marks the ending of a turn that is being closed, also if its tools had the last word.
+    pub(super) fn mark_if_interrupted(&self, ending: &mut Ending) -> Result<(), Error> {
+        if let Some(halt @ Halt::Interrupted) = &self.halt {
+            let mark = phrases::halted(halt, self.request()?.language);
+            if !ending.warnings.contains(&mark) {
+                ending.warnings.push(mark);
+            }
         }
         Ok(())
     }

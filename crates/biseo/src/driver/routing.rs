@@ -45,7 +45,7 @@ impl Driver {
 
     /// The turn's message, if it is new to the agent that has it and nobody has left it there.
     fn unrouted_message(&self) -> Result<Option<String>, Error> {
-        let run = self.run()?;
+        let run = self.turn_so_far()?;
         let is_new = match run.start.repeats {
             Some(_) => !run.calls.is_empty(),
             None => run.start.request.id == self.log.turn()[0].seq,
@@ -82,11 +82,7 @@ impl Driver {
     }
 
     fn handover_to(&self, agent: &str) -> ModelTurn {
-        let call = ProposedCall {
-            id: self.made_up_call_id(0),
-            tool: handover::tool_name(agent),
-            arguments: "{}".into(),
-        };
+        let call = ProposedCall::new(self.made_up_call_id(0), handover::tool_name(agent), "{}");
         ModelTurn::new(history::CODE, "", vec![call])
     }
 
@@ -94,7 +90,7 @@ impl Driver {
     pub(super) fn pick(&self, text: &str) -> Option<Pick> {
         let turn = self.log.turn();
         let routed = event::assessments(turn).rfind(|it| it.purpose == Purpose::Route)?;
-        let (asked, agent) = (event::start_of(turn)?, self.holder().ok()?);
+        let (asked, agent) = (event::start_of(turn)?, self.agent_in_charge().ok()?);
         let router =
             router(&agent).filter(|it| it.name == routed.name && routed.ruling.needs_a_person())?;
         let labels = labels(&agent, router, asked.request.language);

@@ -7,7 +7,7 @@ use biseo_core::{assessment, guard, id, memory, phrases};
 use jiff::Timestamp;
 
 use super::planning::Attempt;
-use crate::{Check, Effect, Limits, Received, Tool, Verdict, Warning};
+use crate::{Check, Effect, Limits, NotificationInfo, Tool, Verdict, Warning};
 
 /// A call on its way from the guard to the store.
 pub(super) struct Proposal {
@@ -260,11 +260,11 @@ impl Proposal {
     }
 }
 
-fn notifications(receipt: &StoredReceipt) -> impl Iterator<Item = Received> {
+fn notifications(receipt: &StoredReceipt) -> impl Iterator<Item = NotificationInfo> {
     let agent = receipt.agent.as_ref().unwrap_or(&receipt.session.agent);
     receipt.notifications.iter().enumerate().map(|(place, notification)| {
         let at = receipt.request.asked_at.timestamp();
-        Received::new(&[&receipt.id, &place.to_string()], agent, at, notification.clone())
+        NotificationInfo::new(&[&receipt.id, &place.to_string()], agent, at, notification.clone())
     })
 }
 

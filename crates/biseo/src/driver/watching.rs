@@ -6,18 +6,19 @@ use biseo_core::machine::Halt;
 use super::Driver;
 use crate::agent::LoadedAgent;
 use crate::decide::{Assessment, Job, Ruling, State};
-use crate::{Error, Notification, Received, Text, Warning, worded};
+use crate::{Error, Notification, NotificationInfo, Text, Warning, worded};
 
 impl Driver {
     /// Ends the turn, once those of the session's agent and of the one that answered have read it.
     pub(super) async fn end(&mut self, mut ending: Ending) -> Result<(), Error> {
-        if !matches!(self.run()?.start.input, Input::Direct { .. }) {
-            let (root, holder) = (self.agent.clone(), self.holder()?);
+        if !matches!(self.turn_so_far()?.start.input, Input::Direct { .. }) {
+            let (root, in_charge) = (self.agent.clone(), self.agent_in_charge()?);
             self.watch(&root, &mut ending).await?;
-            if holder.name != root.name {
-                self.watch(&holder, &mut ending).await?;
+            if in_charge.name != root.name {
+                self.watch(&in_charge, &mut ending).await?;
             }
         }
+        self.mark_if_interrupted(&mut ending)?;
         self.log.push(EventKind::Finished(ending));
         Ok(())
     }
@@ -88,7 +89,12 @@ impl Driver {
         let kind = if assessment.ruling == Ruling::Flagged { "flag" } else { "doubt" };
         let (cause, at) = ([user, session, &assessment.name, kind], self.runtime.clock().now());
         let told = |to: &crate::Person| {
-            Received::new(&cause, &self.agent.name, at, Notification::new(&to.user, text.clone()))
+            NotificationInfo::new(
+                &cause,
+                &self.agent.name,
+                at,
+                Notification::new(&to.user, text.clone()),
+            )
         };
         let notifications = Vec::from_iter(people.iter().map(told));
         self.log.notifications.extend(notifications);

@@ -32,9 +32,16 @@ impl Model for Hangs {
 async fn died_after_a_commit(message: Message) -> Desk {
     let desk = Desk::new().await;
     desk.stored("me", "a").await;
+    desk.model.calls("reword", json!({"text": "a", "to": "aa"}));
+    die_in(desk, message).await
+}
+
+/// Sends a message, and restarts once the model has come to the end of its script.
+async fn die_in(desk: Desk, message: Message) -> Desk {
     let (hanging, mut hung) = mpsc::channel(1);
-    let model = Hangs(desk.model.calls("reword", json!({"text": "a", "to": "aa"})), hanging);
-    let session = desk.runtime.with_model(model).session("notes", &desk.me, "s1").unwrap();
+    let model = Hangs(desk.model.clone(), hanging);
+    let session =
+        biseo::host::with_model(&desk.runtime, model).session("notes", &desk.me, "s1").unwrap();
     tokio::select! {
         _ = session.send(message) => panic!("the turn should hang"),
         _ = hung.recv() => {}
@@ -50,6 +57,23 @@ async fn p11_the_next_turn_reports_what_an_interrupted_one_did() {
     assert_eq!((turn.reply.as_str(), codes(&turn)), ("Hello.", vec!["previous_turn_interrupted"]));
     assert!(turn.warnings[0].message.contains("update 1 in notes"));
     desk.assert_every_call_was_answered();
+}
+
+#[tokio::test]
+async fn p11_a_second_crash_does_not_lose_the_report_of_the_first() {
+    for second_stores_its_start in [false, true] {
+        let desk = died_after_a_commit(yes("Reword a")).await;
+        let first =
+            desk.runtime.receipts(&desk.me, &Default::default(), biseo::Paging::newest(1)).await;
+        let first = first.unwrap().items.remove(0).receipt.id;
+        if second_stores_its_start {
+            desk.model.calls("reword", json!({"text": "aa", "to": "b"}));
+        }
+        let desk = die_in(desk, yes("Again")).await;
+        desk.model.says("Hello.");
+        let warnings = desk.say("Hello").await.warnings;
+        assert!(warnings.iter().any(|it| it.message.contains(&first)), "{warnings:?}");
+    }
 }
 
 #[tokio::test]
