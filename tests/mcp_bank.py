@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -120,3 +121,5 @@ def with_old_session_errors(app):
 
 if __name__ == "__main__":
     bank(sys.argv[1], Path()).run()
+    time.sleep(0.2)
+    Path("closed").touch()

@@ -46,6 +46,12 @@ def pay(to):
     return ("pay", {"to": to})
 
 
+def test_a_program_gets_to_end_by_itself(bank):
+    agent = bank("stdio")
+    agent.biseo("tools", str(agent.folder))
+    assert (agent.folder / "closed").exists()
+
+
 def test_the_manuals_shop_takes_an_order(biseo, model):
     biseo.copy_files("docs/actions.md")
     biseo.env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{biseo.env['PATH']}"

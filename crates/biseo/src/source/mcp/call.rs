@@ -79,7 +79,7 @@ async fn send(link: &Link, request: &CallToolRequestParams) -> Result<CallToolRe
             turned_down(request, format!("the MCP server cannot be reached: {cause}"))
         })?;
         let mut waiting = Waiting(Some(&connection.in_doubt));
-        let error = match connection.service.call_tool_once(request.clone()).await {
+        let error = match connection.peer.call_tool_once(request.clone()).await {
             Ok(response) => {
                 waiting.0 = None;
                 return Ok(response);

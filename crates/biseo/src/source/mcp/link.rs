@@ -14,10 +14,11 @@ use rmcp::model::{
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
-use rmcp::{RoleClient, ServiceError};
+use rmcp::{Peer, RoleClient, ServiceError};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
+use super::closing::KeptOpen;
 use super::failure::{self, describe_transport};
 use super::process::Program;
 use super::settings::Settings;
@@ -41,7 +42,8 @@ enum Target {
 }
 
 pub(super) struct Connection {
-    pub service: RunningService<RoleClient, ClientConfig>,
+    pub peer: Peer<RoleClient>,
+    _open: KeptOpen,
     pub tools: Vec<Tool>,
     /// A call on it got no result, so the server may hang.
     pub in_doubt: AtomicBool,
@@ -99,7 +101,8 @@ impl Link {
         })?;
         let may_expire = matches!(self.target, Target::Http { .. })
             && service.peer_info().is_some_and(|server| server.protocol_version.has_initialize());
-        Ok(Connection { service, tools: list.items, in_doubt: false.into(), may_expire })
+        let (peer, _open) = (service.peer().clone(), KeptOpen::new(service));
+        Ok(Connection { peer, _open, tools: list.items, in_doubt: false.into(), may_expire })
     }
 
     async fn shake_hands(
@@ -130,13 +133,13 @@ impl Link {
 
 impl Connection {
     async fn is_alive(&self) -> bool {
-        if self.service.is_transport_closed() {
+        if self.peer.is_transport_closed() {
             return false;
         }
         if !self.may_expire && !self.in_doubt.load(Ordering::Relaxed) {
             return true;
         }
-        let ping = self.service.send_request(ClientRequest::PingRequest(PingRequest::default()));
+        let ping = self.peer.send_request(ClientRequest::PingRequest(PingRequest::default()));
         let answers = match timeout(PING_TIME, ping).await {
             // A server that knows no ping says so, which shows as much.
             Ok(Err(ServiceError::McpError(error))) => error.code == ErrorCode::METHOD_NOT_FOUND,

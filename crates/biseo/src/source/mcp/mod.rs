@@ -1,6 +1,7 @@
 //! Tools from an MCP server, over standard input and output or over Streamable HTTP.
 
 mod call;
+pub(crate) mod closing;
 mod failure;
 mod link;
 mod process;
