@@ -252,3 +252,17 @@ proptest! {
         });
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_store_in_an_open_folder_is_its_owners_alone() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o755)).unwrap();
+    let _open = Database::open(folder.path()).unwrap();
+    for file in ["biseo.db", "biseo.db-wal"] {
+        let mode = folder.path().join(file).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o077, 0, "{file}");
+    }
+}

@@ -44,6 +44,12 @@ impl Sqlite {
             return Err(Error::damaged("its file is empty"));
         }
         make_private_folder(folder)?;
+        if !file.exists() {
+            // The folder may have been there, open to all. A temporary file is its owner's alone.
+            // SQLite says what is wrong if this fails, unless another process was merely quicker.
+            let empty = tempfile::NamedTempFile::new_in(folder).map(|it| it.into_temp_path());
+            drop(empty.map(|it| it.persist_noclobber(&file)));
+        }
         let writer = Worker::start(open::writer(&file)?, true)?;
         let reading = || Worker::start(open::reader(&file)?, false);
         let (reader, searcher, follower) = (reading()?, reading()?, reading()?);

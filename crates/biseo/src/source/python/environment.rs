@@ -80,6 +80,7 @@ impl Environment {
 fn is_withheld(name: &str) -> bool {
     PROVIDER_KEYS.contains(&name)
         || name.starts_with("BISEO_")
+        || name == "PGPASSWORD"
         || name.starts_with("OTEL_") && name.ends_with("_HEADERS")
 }
 
@@ -185,6 +186,7 @@ mod tests {
             ("OPENAI_API_KEY", "sk-openai-1"),
             ("GEMINI_API_KEY", "gemini-1"),
             ("BISEO_DATA", "postgres://secret"),
+            ("PGPASSWORD", "secret"),
             ("CITY", "Seoul"),
         ]);
         let (dotenv, _) = parse("OPENAI_API_KEY=${OPENAI_API_KEY}\nCITY=Busan", &own);
