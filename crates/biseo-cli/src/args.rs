@@ -48,12 +48,24 @@ const INSTALLING: &str = "To turn it on:
 impl Cli {
     /// This process's arguments. For `doctor`, a bad `--model` is one more fault to report.
     pub fn read() -> Result<Self, clap::Error> {
-        Self::try_parse().or_else(|error| Self::doctor_with_bad_model().ok_or(error))
+        let matches = Self::without_empty_variables().try_get_matches();
+        let cli = matches.and_then(|it| Self::from_arg_matches(&it));
+        cli.or_else(|error| Self::doctor_with_bad_model().ok_or(error))
+    }
+
+    /// Compose and CI give an unset variable as an empty one. For the store that stays an error,
+    /// which is better than using another.
+    fn without_empty_variables() -> clap::Command {
+        Self::command().mut_args(|arg| {
+            let is_empty = arg.get_env().and_then(std::env::var_os).is_some_and(|it| it.is_empty());
+            if is_empty && arg.get_id() != "data" { arg.env(None) } else { arg }
+        })
     }
 
     fn doctor_with_bad_model() -> Option<Self> {
         let any_text = |_: &str| Ok::<_, std::convert::Infallible>(ModelSpec::default());
-        let lenient = Self::command().mut_arg("model", |it| it.value_parser(any_text));
+        let lenient =
+            Self::without_empty_variables().mut_arg("model", |it| it.value_parser(any_text));
         let matches = lenient.try_get_matches().ok()?;
         let spec = matches.get_raw("model")?.next()?.to_str()?;
         let mut cli = Self::from_arg_matches(&matches).ok()?;

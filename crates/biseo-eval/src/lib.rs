@@ -1,7 +1,5 @@
 //! Grades an agent by its end state: it is right when the store ends up right, every time.
 //!
-//! This crate is internal. `biseo eval` and the format of cases are stable, and its Rust API is not.
-//!
 //! ```
 //! use biseo::testing::ScriptedModel;
 //! use biseo::{Agent, Collection, Record, Reply, Result, Write, tool};
@@ -56,6 +54,7 @@ mod trial;
 mod world;
 
 pub use self::case::Suite;
+#[doc(hidden)]
 pub use self::draft::{case_from_session, cases_from_adk};
 pub use self::evaluation::Evaluation;
 pub use self::recording::Recording;

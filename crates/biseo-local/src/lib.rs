@@ -4,6 +4,7 @@
 
 mod chat;
 mod hub;
+mod inventory;
 pub mod laya;
 mod local;
 mod matcher;
@@ -14,6 +15,7 @@ mod tensor_file;
 
 pub use chat::ChatModel;
 pub use hub::{Hub, HubError};
+pub use inventory::Weights;
 pub use local::Local;
 pub use matcher::Matcher;
 pub use progress::{Progress, Task};

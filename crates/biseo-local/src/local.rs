@@ -29,13 +29,17 @@ pub(crate) trait FirstStage: Model {
     async fn shortlist(&self, request: &ModelRequest) -> Option<Vec<String>>;
 }
 
+pub(crate) fn named_chat_model() -> Option<String> {
+    std::env::var("BISEO_CHAT_MODEL").ok().filter(|name| !name.is_empty())
+}
+
 impl Local {
     /// The chat model is the repository or folder in `BISEO_CHAT_MODEL`, or else Qwen3-1.7B or,
     /// where the hub refuses that, SmolLM2-1.7B-Instruct. Nothing is read until it is prepared.
     pub fn new(hub: Hub) -> Self {
-        let chat = match std::env::var("BISEO_CHAT_MODEL") {
-            Ok(named) if !named.is_empty() => ChatModel::new(hub.clone(), named),
-            _ => ChatModel::default_model(hub.clone()),
+        let chat = match named_chat_model() {
+            Some(named) => ChatModel::new(hub.clone(), named),
+            None => ChatModel::default_model(hub.clone()),
         };
         Self { name: "local".into(), ..Matcher::new(hub).then(chat) }
     }

@@ -12,6 +12,8 @@ pub use biseo_core::plain_answer::decision as yes_or_no;
 use biseo_core::plan::StateScope;
 pub use biseo_core::state_file;
 use biseo_core::store::SessionKey;
+#[cfg(feature = "local")]
+pub use biseo_local::Weights;
 pub use biseo_store::is_url;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};

@@ -292,3 +292,9 @@ fn bad_settings_and_a_bad_spec_stop_no_other_check() {
     doctor(&rig, &["aide", "--model", "gpt"], &[]).has("model", "fault", "names no model");
     assert_eq!(rig.output(&["tools", "aide", "--model", "gpt"]).status.code(), Some(2));
 }
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let names = ["BISEO_TZ", "BISEO_LANG", "BISEO_NOW", "BISEO_CONFIG", "BISEO_ENGINE"];
+    doctor(&rig_with("matcher"), &["aide"], &names.map(|name| (name, ""))).is_well();
+}

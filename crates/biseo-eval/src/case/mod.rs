@@ -139,6 +139,7 @@ impl Suite {
     }
 
     /// Only the first case, and every `n`th after it: a quicker look with a slow model.
+    #[doc(hidden)]
     pub fn every(self, n: usize) -> Self {
         Self { cases: self.cases.into_iter().step_by(n.max(1)).collect() }
     }

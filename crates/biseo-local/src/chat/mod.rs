@@ -21,7 +21,7 @@ mod shots;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
-mod weights;
+pub(crate) mod weights;
 
 use std::fmt;
 use std::sync::Arc;
@@ -37,9 +37,9 @@ use crate::queue::Queue;
 use engine::Engine;
 use error::ChatError;
 
-const PREFERRED_MODEL: &str = "Qwen/Qwen3-1.7B";
+pub(crate) const PREFERRED_MODEL: &str = "Qwen/Qwen3-1.7B";
 /// Used where the hub refuses the preferred model.
-const SUBSTITUTE_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+pub(crate) const SUBSTITUTE_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 /// Two cores read this many in under half a minute.
 const HISTORY_TOKENS: usize = 1024;
 /// At half a minute each, any more would run out of time while they wait.

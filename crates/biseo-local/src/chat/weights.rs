@@ -31,7 +31,7 @@ pub(super) fn obtain_default(
     language: Language,
     listener: &Listener,
 ) -> Result<(&'static str, PathBuf), ChatError> {
-    let marker = hub.cache_dir().join("chat").join("use-substitute");
+    let marker = substitute_marker(hub);
     if marker.exists() {
         return Ok((SUBSTITUTE_MODEL, obtain(hub, SUBSTITUTE_MODEL, listener)?));
     }
@@ -49,6 +49,17 @@ pub(super) fn obtain_default(
     })
     .map_err(HubError::disk(&marker))?;
     Ok((SUBSTITUTE_MODEL, file))
+}
+
+/// It is there once the hub has refused the preferred model.
+pub(crate) fn substitute_marker(hub: &Hub) -> PathBuf {
+    hub.cache_dir().join("chat").join("use-substitute")
+}
+
+/// What a model's folder must hold.
+pub(crate) fn files_in_folder(folder: &str) -> [&'static str; 3] {
+    let is_sharded = Path::new(folder).join(SHARD_INDEX).is_file();
+    [CONFIG, TOKENIZER, if is_sharded { SHARD_INDEX } else { SINGLE_FILE }]
 }
 
 /// The converted file of `model`, after whatever download and conversion it still needs.
@@ -116,7 +127,7 @@ fn shard_names(index: &str) -> Result<BTreeSet<String>, ChatError> {
 }
 
 /// The model's own folder in the cache, and its converted file there.
-fn converted_path(hub: &Hub, model: &str) -> Result<(PathBuf, PathBuf), HubError> {
+pub(crate) fn converted_path(hub: &Hub, model: &str) -> Result<(PathBuf, PathBuf), HubError> {
     let (home, version) = if Hub::is_folder(model) {
         // A folder's files can be replaced, so their sizes and dates name the conversion.
         let folder = fs::canonicalize(model).map_err(HubError::disk(Path::new(model)))?;

@@ -31,7 +31,7 @@ pub struct Hub {
     cache: PathBuf,
     endpoint: String,
     token: Option<String>,
-    offline: bool,
+    pub(crate) offline: bool,
     stall_timeout: Duration,
     progress: Arc<dyn Progress>,
     pub(crate) gives_way: bool,
@@ -102,8 +102,7 @@ impl Hub {
     /// The folder with all these files of `model`, if they are on disk. It touches no network.
     ///
     /// `model` is a folder, or else a repository such as `Qwen/Qwen3-1.7B`.
-    #[doc(hidden)]
-    pub fn cached(&self, model: &str, files: &[&str]) -> Option<PathBuf> {
+    pub(crate) fn cached(&self, model: &str, files: &[&str]) -> Option<PathBuf> {
         let folder = self.folder(model).ok()?;
         absent(&folder, files).is_empty().then_some(folder)
     }
@@ -111,8 +110,7 @@ impl Hub {
     /// The folder with all these files of `model`, after downloading those that are not on disk.
     ///
     /// It blocks, also while another process downloads the same model.
-    #[doc(hidden)]
-    pub fn fetch(&self, model: &str, files: &[&str]) -> Result<PathBuf, HubError> {
+    pub(crate) fn fetch(&self, model: &str, files: &[&str]) -> Result<PathBuf, HubError> {
         let folder = self.folder(model)?;
         let missing = |file: &str| HubError::Missing { model: model.into(), file: file.into() };
         if let Some(file) = files.iter().find(|file| !file.split('/').all(is_plain_name)) {

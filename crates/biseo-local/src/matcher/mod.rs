@@ -14,7 +14,7 @@ mod decide;
 mod derived;
 mod dots;
 mod embedder;
-mod encoder;
+pub(crate) mod encoder;
 mod english;
 mod facts;
 mod features;
@@ -55,7 +55,13 @@ const NAME: &str = "matcher";
 /// A fit's memory grows with this, and its time faster still.
 const MAX_LABELS: usize = 200;
 const MAX_WAITING: usize = 1024;
-const DEFAULT_ENCODER: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+pub(crate) const DEFAULT_ENCODER: &str =
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+pub(crate) fn named_encoder() -> String {
+    let named = std::env::var("BISEO_MATCHER").ok().filter(|name| !name.is_empty());
+    named.unwrap_or_else(|| DEFAULT_ENCODER.into())
+}
 
 /// A model that answers with a call or two, or abstains, in milliseconds. It writes no text.
 #[derive(Clone)]
@@ -70,8 +76,7 @@ pub struct Matcher {
 impl Matcher {
     /// A matcher on the default encoder, or on the one that `BISEO_MATCHER` names. It loads nothing yet.
     pub fn new(hub: Hub) -> Self {
-        let named = std::env::var("BISEO_MATCHER").ok().filter(|name| !name.is_empty());
-        Self::with_encoder(hub, named.as_deref().unwrap_or(DEFAULT_ENCODER))
+        Self::with_encoder(hub, &named_encoder())
     }
 
     /// A matcher on a BERT encoder, given as a repository or a folder.

@@ -18,7 +18,7 @@ use pieces::Pieces;
 /// Keeps the default encoder's states below the size at which candle brings in spinning threads.
 const TOKENS_PER_BATCH: usize = 160;
 
-pub(super) const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
+pub(crate) const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
 pub(super) struct Encoder {
     pieces: Pieces,
