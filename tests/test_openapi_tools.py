@@ -1,4 +1,4 @@
-"""Tools from OpenAPI documents: one that FastAPI generates, and one written by hand."""
+"""Tools from OpenAPI documents: one that FastAPI generates, and parcels.yaml."""
 
 import asyncio
 import json
