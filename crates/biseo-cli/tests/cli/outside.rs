@@ -3,7 +3,7 @@
 use std::process::Command;
 
 #[test]
-#[ignore = "needs chromium, nginx and tests/requirements.txt; see docs/architecture.md"]
+#[ignore = "needs chromium, nginx and tests/requirements.txt; see docs/contributing.md"]
 fn the_server_satisfies_real_browsers_and_clients() {
     let mut pytest = Command::new("pytest");
     pytest.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests"));
