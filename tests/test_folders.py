@@ -16,7 +16,8 @@ MANUAL = (ROOT / "docs/agents.md").read_text()
 
 @pytest.fixture(autouse=True)
 def manuals_files(biseo):
-    biseo.copy_files("docs/agents.md")
+    for page in ["tutorial", "agents", "migrating"]:
+        biseo.copy_files(f"docs/{page}.md")
 
 
 def test_the_manuals_first_commands_store_an_order(biseo, model, tmp_path):
@@ -81,7 +82,7 @@ def test_a_wrong_tool_name_is_answered_with_the_right_ones(biseo, tmp_path):
     file = tmp_path / "rooms/agent.yaml"
     file.write_text(file.read_text().replace("[book]", "[boook]"))
     error = biseo("tools", "rooms", status=1)["error"]
-    assert error.startswith("rooms/agent.yaml:4: ") and "there are: book" in error
+    assert error.startswith("rooms/agent.yaml:3: ") and "list_rooms, book" in error
 
 
 def test_a_bound_name_inside_an_argument_is_not_left_to_the_model(biseo):
@@ -158,7 +159,7 @@ def test_memory_follows_the_confirmation_policy(biseo, model):
 def test_an_approved_import_asks_no_model_for_a_structured_answer(biseo, model):
     with (biseo.folder / "rooms/agent.yaml").open("a") as file:
         file.write("output_schema: {type: object}\n")
-    biseo.write("rows.json", '[{"room": "Oak", "day": "2026-07-10", "by": "me"}]')
+    biseo.write("rows.json", '[{"room": "Oak", "day": "2026-07-10", "booker": "me"}]')
     waiting = biseo("records", "import", "rooms", "bookings", "rows.json")["approvals"]
     assert biseo("approve", waiting[0]["id"])["status"] == "done"
     assert model.requests == []
