@@ -48,7 +48,8 @@ pub(crate) type OnStart = Box<dyn Fn(u64) + Send + Sync>;
 
 impl Turns {
     pub fn new(settings: &Settings, model: &str) -> Self {
-        let is_embedded = matches!(model.split('/').next(), Some("local" | "matcher"));
+        let last_stage = model.trim_start_matches("matcher+");
+        let is_embedded = matches!(last_stage.split('/').next(), Some("local" | "matcher"));
         let usual = if is_embedded { RUNNING_EMBEDDED } else { RUNNING_REMOTE };
         let running = settings.running_turns.map_or(usual, usize::from);
         let per_minute = settings.turns_per_minute.get();

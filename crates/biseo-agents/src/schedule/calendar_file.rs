@@ -35,6 +35,12 @@ impl FileFormat for Ics {
         })?;
         let mut file = ImportedFile::default();
         file.left_out = calendar.left_out;
+        if calendar.entries.iter().any(|it| it.is_todo && !it.people.is_empty()) {
+            file.left_out.push("VTODO ATTENDEE".into());
+        }
+        if calendar.entries.iter().any(|it| it.alarms.len() > MAX_ALARMS) {
+            file.left_out.push(format!("VALARM {}+", MAX_ALARMS + 1));
+        }
         for (entry, number) in calendar.entries.into_iter().zip(1..) {
             file.rows.push(ImportedRow::new(
                 number,

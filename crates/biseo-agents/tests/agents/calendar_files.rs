@@ -72,3 +72,19 @@ async fn a_bad_entry_is_named_and_nothing_is_stored() {
     has(me.import("schedule", "schedules", file).await.unwrap_err(), "회의");
     assert_eq!(me.sees("schedules", &[]).await, json!([]));
 }
+
+#[tokio::test]
+async fn what_a_schedule_has_no_place_for_is_named() {
+    let me = Office::empty().await.person("me");
+    let alarms = String::from_iter(
+        (1..=21).map(|minutes| format!("BEGIN:VALARM\nTRIGGER:-PT{minutes}M\nEND:VALARM\n")),
+    );
+    let file = format!(
+        "BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:보고서\nATTENDEE:mailto:kim@example.com\nEND:VTODO\n\
+         BEGIN:VEVENT\nSUMMARY:회의\nDTSTART:20260714T060000Z\n{alarms}END:VEVENT\nEND:VCALENDAR"
+    );
+    let turn = me.import("schedule", "schedules", file).await.unwrap();
+    let told = serde_json::to_string(&turn).unwrap();
+    has(&told, "VTODO ATTENDEE");
+    has(&told, "VALARM 21+");
+}

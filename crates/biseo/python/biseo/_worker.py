@@ -19,11 +19,18 @@ from ._adk_stand_in import StandIn
 from ._channel import Channel, Link
 from ._function import Function, source_of
 from ._loader import Folder, sources
+from ._plain import is_a
 from ._shape import Unfit
 
 Functions = dict[str, Callable[..., Any]]
 
-_NEVER_TOOLS = {*sys.stdlib_module_names, "biseo", "pydantic", "dotenv"}
+_NEVER_TOOLS = {
+    *sys.stdlib_module_names,
+    "biseo",
+    "pydantic",
+    "dotenv",
+    "langchain_core",
+}
 
 
 def serve(incoming: BinaryIO, outgoing: BinaryIO, start: dict[str, Any]) -> None:
@@ -50,6 +57,7 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO, start: dict[str, Any]) -> None
         return Function(name, functions[name])
 
     offers = [[name, _offer(name, tool, it, folder)] for name, it in functions.items()]
+    offers += _langchain_tools(module, folder)
     channel.send({"loaded": {"offers": offers, "adk_agent": agent, "sources": sources}})
     while (call := channel.receive()) is not None:
         _alarm(call["seconds"])
@@ -75,6 +83,16 @@ def _functions(module: ModuleType, folder: Folder) -> Functions:
         if library not in _NEVER_TOOLS or folder.owns(_place(function)[0] or ""):
             found[name] = function
     return found
+
+
+def _langchain_tools(module: ModuleType, folder: Folder) -> list[list[Any]]:
+    """Why they cannot be tools."""
+    advice = "is a LangChain tool. Remove `@tool`, and list the plain function."
+    return [
+        [name, {"Err": f"{folder.place()}: `{name}` {advice}"}]
+        for name, value in vars(module).items()
+        if is_a(type(value), "langchain_core", "BaseTool")
+    ]
 
 
 def _is_function(value: Any) -> bool:

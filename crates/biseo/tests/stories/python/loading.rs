@@ -96,3 +96,15 @@ async fn no_compiled_file_hides_an_edit() {
     let desk = Desk::with(folder.agent().await).await;
     assert_eq!(desk.result("n", json!({})).await, json!([2, 2]));
 }
+
+#[tokio::test]
+#[ignore = "needs Python"]
+async fn a_langchain_tool_is_told_what_to_change() {
+    let folder = Folder::new(&[
+        ("langchain_core.py", "class BaseTool: pass\ndef tool(function): return BaseTool()"),
+        ("tools.py", "from langchain_core import tool\n@tool\ndef order(): pass"),
+    ]);
+    let python = folder.load("tools.py").await.unwrap();
+    let error = python.tool("order", Effect::Write).err().unwrap();
+    assert_says(&error.to_string(), &["tools.py", "Remove `@tool`"]);
+}
