@@ -76,8 +76,10 @@ pub(crate) fn latest(db: &dyn Db, agent: &str, user: &str) -> Result<Option<Stri
 }
 
 pub(crate) fn state(db: &dyn Db, key: &SessionKey) -> Result<Map<String, Value>> {
-    let sql = "SELECT key, value FROM state
-               WHERE agent = ?1 AND user_name IN (?2, '') AND session IN (?3, '')";
+    // With `IN`, SQLite builds two temporary indexes, which takes longer than the search.
+    let sql = "SELECT key, value FROM state WHERE agent = ?1 AND user_name = '' AND session = ''
+     UNION ALL SELECT key, value FROM state WHERE agent = ?1 AND user_name = ?2 AND session = ''
+     UNION ALL SELECT key, value FROM state WHERE agent = ?1 AND user_name = ?2 AND session = ?3";
     let read = |row: &dyn Row| Ok((row.get(0)?, row.json(1)?));
     let mut state = Map::from_iter(db.list(sql, params![&key.agent, &key.user, &key.id], read)?);
     state.sort_keys();

@@ -49,7 +49,8 @@ impl Driver {
 
         let (shorter, result_trimmed) =
             (history.trim_point(history.tokens() / 2), history.result_trimmed);
-        if agent.fills_from_state && self.prompt_state.is_none() {
+        if agent.fills_from_state && agent.instruction.contains('{') && self.prompt_state.is_none()
+        {
             self.prompt_state = Some(self.runtime.store().state(&self.log.key).await?);
         }
         let mut request = self.model_request(&agent, take(&mut history.messages))?;
