@@ -1,6 +1,7 @@
 """Backups, copies, checks, retention, export and erasure; a full disk and a damaged file."""
 
 import base64
+import gzip
 import itertools
 import json
 import resource
@@ -12,7 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
-from postgres import PROGRAMS, Node, eventually, items, meeting, output_of
+from command import ROOT
+from postgres import PROGRAMS, SECRET, Node, eventually, items, meeting, output_of
 from rig import binary
 from test_nodes import approve, held_reply, propose, say, send
 from test_webhooks import LATER, Slack
@@ -203,6 +205,102 @@ def test_a_mistyped_store_does_not_pass_for_an_empty_one(store, biseo, tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 
+def text_of(biseo, *args, program=None):
+    done = subprocess.run(
+        [program or binary(), *args],
+        cwd=biseo.folder,
+        env=biseo.env | {"BISEO_LANG": "en"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    return done.stdout + done.stderr
+
+
+def test_a_mistyped_url_is_refused_and_not_shown(biseo, tmp_path):
+    biseo("users", "add", "minsu", "--data", "me@corp=1")
+    biseo.env.pop("BISEO_DATA", None)
+    login = "me:hunter2@127.0.0.1/x"
+    libpq = "host=127.0.0.1 password=hunter2"
+    for typo in [f"postgres:/{login}", f"postgres//{login}", login, libpq]:
+        biseo.write("etc/biseo.toml", f"data = '{typo}'")
+        for command in [
+            ["copy", typo, "--data", "me@corp=1"],
+            ["verify", "--data", typo],
+            ["users", "list", "--config", "etc/biseo.toml"],
+        ]:
+            said = text_of(biseo, *command)
+            assert "mistyped URL" in said and "hunter2" not in said
+    assert "hunter2" not in text_of(biseo, "verify", "--data", *libpq.split())
+    assert not list(tmp_path.rglob("*hunter2*"))
+
+    (tmp_path / "a:b@c").mkdir()
+    biseo("users", "add", "minsu", "--data", "a:b@c")
+
+
+def test_data_care_names_the_store(folder, database, biseo):
+    sqlite = f"SQLite {folder.path}\n"
+    postgres = f"PostgreSQL 127.0.0.1:{database.cluster.port}/{database.name}\n"
+    biseo("users", "add", "minsu", "--data", folder.url)
+    for command, data, words in [
+        (["copy", database.url], folder.url, f"From: {sqlite}To: {postgres}"),
+        (["backup", "b"], database.url, f"From: {postgres}To: b\n"),
+        (["restore", "b"], "new", f"From: b\nTo: SQLite {biseo.folder / 'new'}\n"),
+        (["verify"], database.url, f"Store: {postgres}"),
+    ]:
+        said = text_of(biseo, *command, "--data", data)
+        assert words in said and SECRET not in said
+
+
+def test_a_failed_restore_makes_no_store(store, biseo, tmp_path):
+    biseo("users", "add", "minsu", "--data", "first")
+    biseo("backup", "whole", "--data", "first")
+    whole = (tmp_path / "whole").read_bytes()
+    for words, content in {
+        "cut off": whole[: len(whole) // 2],
+        "compressed": gzip.compress(whole),
+        "empty": b"",
+        "no backup": b"some other file",
+    }.items():
+        (tmp_path / "bad").write_bytes(content)
+        assert words in biseo("restore", "bad", status=1)["error"]
+        assert "there is no store" in biseo("verify", status=1)["error"]
+    assert not (tmp_path / "store").exists()
+    assert "restore it into" in biseo("verify", "--data", "whole", status=1)["error"]
+
+
+def test_a_server_whose_store_was_replaced_asks_for_a_restart(
+    folder, biseo, tmp_path, model
+):
+    biseo.env["BISEO_DATA"] = folder.url
+    with Node(tmp_path, model, folder.url) as node:
+        minsu = node.person("minsu")
+        biseo("backup", "b")
+        folder.path.rename(tmp_path / "old")
+        biseo("restore", "b")
+        # Reads notice it too, with no write to tell them.
+        eventually(lambda: minsu.request("GET", "/healthz").status_code == 503)
+        assert minsu.request("GET", "/v1/me").status_code == 503
+        assert try_import(minsu, "Lost").status_code == 503
+        assert "restart Biseo" in node.log.read_text()
+    with Node(tmp_path, model, folder.url) as node:
+        assert try_import(node.serving(minsu), "Kept").json()["receipts"]
+
+
+def test_the_admin_script_uses_the_store_in_the_secrets(database, biseo, tmp_path):
+    script = (ROOT / "deploy/biseo-admin").read_text()
+    script = script.replace("/etc/biseo", str(tmp_path))
+    script = script.replace("runuser -u biseo -- /usr/local/bin/biseo", str(binary()))
+    biseo.write("admin", script)
+    biseo.write("biseo.toml", "data = 'old'")
+    url = f"{database.url}?schema=hr&connections=4"
+    biseo("users", "add", "minsu", "--data", url)
+    for quote in ["", '"', "'"]:
+        biseo.write("secrets.env", f"# The store\n\nBISEO_DATA={quote}{url}{quote}")
+        said = text_of(biseo, "admin", "verify", program="sh")
+        assert f"/{database.name}?schema=hr\nThe store is sound" in said
+
+
 def test_a_folder_is_never_taken_for_a_uri(biseo, tmp_path):
     biseo("users", "add", "minsu", "--data", "file:data")
     assert (tmp_path / "file:data" / "biseo.db").exists()
@@ -380,6 +478,7 @@ def test_a_full_disk_leaves_no_half_backup_copy_or_export(filled, biseo, tmp_pat
     assert "disk" in refusal("copy", "copy")
     biseo("backup", "whole.backup")
     assert "TMPDIR" in refusal("restore", "../whole.backup", "--data", "copy")
+    assert list((tmp_path / "out").iterdir()) == []
     assert biseo("copy", "out/copy")["records"] == 100
 
 

@@ -35,6 +35,19 @@ def test_postgres_is_examined_and_left_as_it_is(
     assert (
         database.sql("SELECT count(*) FROM pg_tables WHERE tableowner = 'biseo'") == "0"
     )
+    database.sql("CREATE TABLE sessions ()")
+    assert "another program" in found(doctor(status=1), "store", "fault")
+    database.sql("DROP TABLE sessions")
+    database.sql(f"ALTER DATABASE {database.name} OWNER TO CURRENT_USER")
+    assert "owner" in found(doctor(status=1), "store", "fault")
+    database.sql(f"ALTER DATABASE {database.name} OWNER TO biseo")
+    name = f"{database.name}_ascii"
+    database.sql(
+        f"CREATE DATABASE {name} OWNER biseo ENCODING 'SQL_ASCII' LOCALE 'C' TEMPLATE template0"
+    )
+    ascii_only = doctor(url=f"{database.url}_ascii", status=1)
+    assert "UTF8" in found(ascii_only, "store", "fault")
+
     biseo("approvals", "--data", database.url)
     assert "It takes writes" in found(doctor(), "store", "ok")
     wrong = database.url.replace(SECRET, SECRET + "x")

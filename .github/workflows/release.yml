@@ -75,7 +75,7 @@ jobs:
           done
           if [ "$RUNNER_OS" = Linux ]; then
             mkdir "$NAME/deploy"
-            cp deploy/biseo.service deploy/biseo.toml "$NAME/deploy"
+            cp deploy/biseo-admin deploy/biseo.service deploy/biseo.toml "$NAME/deploy"
           fi
           if [ "$RUNNER_OS" = Windows ]; then
             python -m zipfile --create "dist/$NAME.zip" "$NAME"

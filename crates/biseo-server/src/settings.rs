@@ -4,7 +4,9 @@ use std::net::IpAddr;
 use std::num::{NonZeroU16, NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
+use biseo::host::is_url;
 use figment::Figment;
+use figment::error::{Actual, Kind};
 use figment::providers::{Format, Serialized, Toml};
 use ipnet::IpNet;
 use serde::de::Error as _;
@@ -138,10 +140,11 @@ impl Settings {
                     from_file.checkpoint.as_ref().map(beside),
                 ));
             }
-            if let (Some(data), Some(folder)) = (from_file.data, file.parent())
-                && !biseo::host::is_url(&data)
-            {
-                sources = sources.merge(Serialized::default("data", folder.join(data)));
+            if let (Some(data), Some(folder)) = (from_file.data, file.parent()) {
+                let beside = folder.join(&data);
+                if !is_url(&data) || beside.is_dir() && !is_url(&beside) {
+                    sources = sources.merge(Serialized::default("data", beside));
+                }
             }
         }
         let keys = serde_json::json!(Self::default());
@@ -206,6 +209,14 @@ pub(crate) fn is_loopback(url: &Url) -> bool {
 /// Lossy, because the environment has only text.
 fn extract(sources: &Figment, newest_source: &str) -> Result<Settings, String> {
     sources.extract_lossy().map_err(|error| match error.path.first() {
+        Some(key)
+            if matches!(
+                error.kind,
+                Kind::InvalidValue(Actual::Signed(0) | Actual::Unsigned(0), _)
+            ) =>
+        {
+            format!("{newest_source}: {key}: this must be 1 or more; leave it out for the default")
+        }
         Some(key) => format!("{newest_source}: {key}: {}", error.kind),
         None => format!("{newest_source}: {}", error.kind),
     })

@@ -26,6 +26,9 @@ pub(crate) enum Lane {
 
 #[async_trait]
 pub(crate) trait Backend: Send + Sync {
+    /// Its kind and where it is, with no password.
+    fn place(&self) -> String;
+
     fn submit(&self, lane: Lane, job: Box<dyn Job>);
 
     /// One transaction with no time limit, on this thread, which must not be an async one.

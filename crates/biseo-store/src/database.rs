@@ -23,9 +23,13 @@ use crate::backend::Backend;
 use crate::backend::Lane::{Quick, Read, Write};
 use crate::error::{self, Error};
 use crate::holding::Queues;
+use crate::location::is_url;
+#[cfg(feature = "postgres")]
+use crate::postgres;
 use crate::records::{self, layout};
+use crate::schema::MIGRATIONS;
 use crate::sessions;
-use crate::sqlite::{InMemory, Sqlite};
+use crate::sqlite::{self, InMemory, Sqlite};
 
 /// A store. Clones share it.
 #[derive(Clone)]
@@ -34,16 +38,21 @@ pub struct Database {
     pub(crate) queues: Arc<Queues>,
 }
 
-/// Whether a location names a server, and so may hold a password.
-pub fn is_url(location: &Path) -> bool {
-    location.to_string_lossy().contains("://")
+/// What [`Database::examine`] has found.
+pub enum Found<S> {
+    /// No store yet.
+    Nothing,
+    /// A store that opening would migrate.
+    Older,
+    /// A store in this version's format.
+    Current(S),
 }
 
 impl Database {
     /// Opens the store in a folder or at a `postgres://` URL, and makes its tables if need be.
     pub fn open(location: &Path) -> Result<Self> {
         Ok(Self::on(match is_url(location) {
-            true => connect(location.to_string_lossy().trim(), true)?,
+            true => postgres::open(&postgres_url(location)?, true)?,
             false => Arc::new(Sqlite::open(location).map_err(|it| it.at(location.display()))?),
         }))
     }
@@ -51,13 +60,31 @@ impl Database {
     /// Opens a store that has been made before, so that a mistyped location is an error.
     pub fn open_existing(location: &Path) -> Result<Self> {
         if is_url(location) {
-            return Ok(Self::on(connect(location.to_string_lossy().trim(), false)?));
+            return Ok(Self::on(postgres::open(&postgres_url(location)?, false)?));
         }
-        if location.join("biseo.db").try_exists().is_ok_and(|exists| !exists) {
+        if sqlite::format(location).map_err(|it| it.at(location.display()))? == 0 {
             let folder = location.display();
             return Err(Error::failed(format!("there is no store in {folder}; check the name")).0);
         }
         Self::open(location)
+    }
+
+    /// Looks at a location, and neither makes nor migrates a store. It fails where opening would.
+    pub fn examine(location: &Path) -> Result<Found<Self>> {
+        let format = match is_url(location) {
+            true => postgres::format(&postgres_url(location)?)?,
+            false => sqlite::format(location).map_err(|it| it.at(location.display()))?,
+        };
+        Ok(match format {
+            0 => Found::Nothing,
+            _ if format < MIGRATIONS.len() => Found::Older,
+            _ => Found::Current(Self::open_existing(location)?),
+        })
+    }
+
+    /// Its kind and where it is, with no password.
+    pub fn place(&self) -> String {
+        self.backend.place()
     }
 
     /// An empty store that ends with the process.
@@ -70,15 +97,31 @@ impl Database {
     }
 }
 
-#[cfg_attr(not(feature = "postgres"), expect(unused_variables))]
-fn connect(url: &str, may_be_new: bool) -> error::Result<Arc<dyn Backend>> {
+/// The URL is not repeated, since it may hold a password.
+fn postgres_url(location: &Path) -> error::Result<String> {
+    let url = location.to_string_lossy().trim().to_owned();
     if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
-        return Err(Error::failed("a store is a folder, or a URL that starts with postgres://"));
+        return Err(Error::failed(
+            "a store is a folder, or a URL that starts with postgres://, and this looks like a \
+             mistyped URL; if it is a folder, start its name with ./",
+        ));
     }
-    #[cfg(feature = "postgres")]
-    return Ok(Arc::new(crate::postgres::Postgres::open(url, may_be_new)?));
-    #[cfg(not(feature = "postgres"))]
-    Err(Error::failed("this program was built without Biseo's feature `postgres`"))
+    Ok(url)
+}
+
+#[cfg(not(feature = "postgres"))]
+mod postgres {
+    use super::{Arc, Backend, Error, error::Result};
+
+    const MISSING: &str = "this program was built without Biseo's feature `postgres`";
+
+    pub fn open(_url: &str, _may_be_new: bool) -> Result<Arc<dyn Backend>> {
+        Err(Error::failed(MISSING))
+    }
+
+    pub fn format(_url: &str) -> Result<usize> {
+        Err(Error::failed(MISSING))
+    }
 }
 
 #[async_trait]

@@ -9,6 +9,7 @@ mod commit;
 mod database;
 mod error;
 mod holding;
+mod location;
 mod mailbox;
 mod memory;
 mod paging;
@@ -21,5 +22,6 @@ mod sql;
 mod sqlite;
 mod vectors;
 
-pub use care::{Copied, Erased, Verified};
-pub use database::{Database, is_url};
+pub use care::{Copied, Erased, Filled, Verified};
+pub use database::{Database, Found};
+pub use location::is_url;

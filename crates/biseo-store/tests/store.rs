@@ -266,3 +266,48 @@ fn a_store_in_an_open_folder_is_its_owners_alone() {
         assert_eq!(mode & 0o077, 0, "{file}");
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn p11_a_store_whose_file_has_gone_acknowledges_nothing() {
+    for harm in ["removed", "moved", "replaced", "file removed"] {
+        let parent = tempfile::tempdir().unwrap();
+        let folder = parent.path().join("data");
+        let store = Database::open(&folder).unwrap();
+        let hold = store.hold(&key("s"), PATIENCE).await.unwrap();
+        hold.commit(adding(1, "r", vec![json!({})])).await.unwrap();
+        match harm {
+            "removed" => std::fs::remove_dir_all(&folder),
+            "file removed" => std::fs::remove_file(folder.join("biseo.db")),
+            _ => std::fs::rename(&folder, parent.path().join("old")),
+        }
+        .unwrap();
+        let new = (harm == "replaced").then(|| Database::open(&folder).unwrap());
+
+        for refusal in [
+            hold.commit(adding(2, "x", vec![json!({})])).await.err(),
+            store.rows(&query(Filter::new())).await.err(),
+            store.state(&key("s")).await.err(),
+            store.verify().err(),
+        ] {
+            assert!(refusal.unwrap().to_string().contains("restart Biseo"), "{harm}");
+        }
+        // Nor does its closing touch the log of the store that is there now.
+        drop((hold, store));
+        assert_eq!(folder.join("biseo.db").exists(), new.is_some());
+        assert!(new.is_none() || folder.join("biseo.db-wal").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_does_not_open_has_its_owner_named() {
+    use std::os::unix::fs::MetadataExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    // Unlike a mode, this shuts out root too.
+    std::fs::create_dir(folder.path().join("biseo.db")).unwrap();
+    let owner = folder.path().metadata().unwrap().uid();
+    let error = Database::open(folder.path()).err().unwrap().to_string();
+    assert!(error.contains(&format!("biseo.db belongs to the user with id {owner};")), "{error}");
+}

@@ -14,7 +14,7 @@ pub use biseo_core::state_file;
 use biseo_core::store::SessionKey;
 #[cfg(feature = "local")]
 pub use biseo_local::Weights;
-pub use biseo_store::is_url;
+pub use biseo_store::{Filled, Found, is_url};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value};
@@ -30,6 +30,7 @@ use crate::source::Python;
 #[cfg(feature = "mcp")]
 pub use crate::source::mcp::closing::close_mcp_connections;
 pub use crate::source::python::AdkAgent;
+pub use crate::store::{copy_into, examine_store, place_of, restore_into};
 use crate::{
     Agent, Error, Exchange, Language, Limits, Runtime, Scope, Session, Store, ToolSpec, Turn, User,
 };

@@ -1,12 +1,12 @@
 //! Where sessions and records are kept, and the care of that data.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use biseo_core::store::StoreError;
-use biseo_store::{Copied, Database, Erased, Verified};
+use biseo_store::{Copied, Database, Erased, Filled, Found, Verified};
 use jiff::Timestamp;
 
 use crate::Error;
@@ -102,7 +102,37 @@ impl Store {
         work: impl FnOnce(&Database) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, Error> {
         let database = self.database.clone();
-        let done = tokio::task::spawn_blocking(move || work(&database)).await;
-        Ok(done.map_err(|error| Error::Store(error.to_string()))??)
+        blocking(move || work(&database)).await
     }
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, StoreError> + Send + 'static,
+) -> Result<T, Error> {
+    let done = tokio::task::spawn_blocking(work).await;
+    Ok(done.map_err(|error| Error::Store(error.to_string()))??)
+}
+
+/// Looks at a location, and neither makes nor migrates a store. It fails where opening would.
+pub fn examine_store(location: &Path) -> Result<Found<Store>, Error> {
+    Ok(match Database::examine(location)? {
+        Found::Nothing => Found::Nothing,
+        Found::Older => Found::Older,
+        Found::Current(database) => Found::Current(Store::of(database)),
+    })
+}
+
+/// A store's kind and where it is, with no password.
+pub fn place_of(store: &Store) -> String {
+    store.database.place()
+}
+
+/// As [`Store::restore`], but the backup is checked before a store is made for it.
+pub async fn restore_into(location: PathBuf, file: PathBuf) -> Result<Filled, Error> {
+    blocking(move || Database::restore_into(&location, &file)).await
+}
+
+/// As [`Store::copy_to`], but a failure leaves no new SQLite store.
+pub async fn copy_into(location: PathBuf, from: &Store) -> Result<Filled, Error> {
+    from.blocking(move |it| it.copy_into(&location)).await
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
+use biseo::host::{self, Filled};
 use biseo::{Copied, Erased, Language, Store, Verified, worded};
 use clap::Subcommand;
 use serde_json::json;
@@ -46,24 +47,30 @@ pub enum Care {
 
 pub async fn run(app: &App, command: Care) -> Result<ExitCode> {
     let language = app.language();
-    let copied = match command {
-        Care::Backup { file } | Care::Restore { file } if biseo::host::is_url(&file) => {
+    let (from, Filled { copied, place: to }) = match command {
+        Care::Backup { file } | Care::Restore { file } if host::is_url(&file) => {
             bail!(WrongUsage(
                 "a backup is a file; to go from one store to another, use biseo copy TO --data FROM".into()
             ));
         }
-        Care::Backup { file } => waiting(app, app.existing_store()?.back_up(file)).await?,
+        Care::Backup { file } => {
+            let from = app.existing_store()?;
+            let copied = waiting(app, from.back_up(&file)).await?;
+            (host::place_of(&from), Filled { copied, place: file.display().to_string() })
+        }
         Care::Restore { file } => {
             refuse_if_read_only(app)?;
             let name = file.display();
             let found = file.metadata().with_context(|| format!("cannot read {name}"))?;
             ensure!(!found.is_dir(), "{name} is a folder; to copy a store, use biseo copy");
-            waiting(app, app.store()?.restore(file)).await?
+            (
+                name.to_string(),
+                waiting(app, host::restore_into(app.location()?, file.clone())).await?,
+            )
         }
         Care::Copy { to } => {
             let from = app.existing_store()?;
-            let to = Store::open(to).context("cannot open the store to fill")?;
-            waiting(app, from.copy_to(&to)).await?
+            (host::place_of(&from), waiting(app, host::copy_into(to, &from)).await?)
         }
         Care::Verify => return verify(app).await,
         Care::Prune { days, yes } => {
@@ -76,12 +83,17 @@ pub async fn run(app: &App, command: Care) -> Result<ExitCode> {
         "대화 {sessions}개, 기록 {records}개, 계정 {accounts}개를 복사했어요. 행 {rows}개를 모두 다시 읽어 확인했어요.",
         "Copied sessions: {sessions}, records: {records}, accounts: {accounts}. All {rows} rows were read back and compared."
     );
-    print_done(app, json!(copied), &words).map(|()| ExitCode::SUCCESS)
+    let (from, to) = (text::line(&from), text::line(&to));
+    let places = worded!(language, "원본: {from}\n대상: {to}", "From: {from}\nTo: {to}");
+    print_done(app, json!(copied), &format!("{places}\n{words}")).map(|()| ExitCode::SUCCESS)
 }
 
 async fn verify(app: &App) -> Result<ExitCode> {
-    let found = waiting(app, app.existing_store()?.verify()).await?;
-    let mut lines = Vec::from_iter(found.faults.iter().map(|fault| text::line(fault)));
+    let store = app.existing_store()?;
+    let found = waiting(app, store.verify()).await?;
+    let place = text::line(&host::place_of(&store));
+    let mut lines = vec![worded!(app.language(), "저장소: {place}", "Store: {place}")];
+    lines.extend(found.faults.iter().map(|fault| text::line(fault)));
     lines.push(verdict(&found, app.language()));
     print_done(app, json!(found), &lines.join("\n"))?;
     Ok(if found.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -106,8 +118,7 @@ pub(super) fn verdict(found: &Verified, language: Language) -> String {
 async fn prune(app: &App, days: u16, yes: bool) -> Result<()> {
     refuse_if_read_only(app)?;
     let (store, language) = (app.existing_store()?, app.language());
-    let (before, approval_time) =
-        (biseo::host::days_ago(days), biseo::Limits::default().approval_time);
+    let (before, approval_time) = (host::days_ago(days), biseo::Limits::default().approval_time);
     let old = store.count_prunable(before, approval_time).await?;
     if old > 0 && !yes {
         let question =
@@ -185,7 +196,7 @@ fn confirm(app: &App, question: &str) -> Result<()> {
         bail!(WrongUsage(format!("{question} Add --yes to do so; nothing was changed")));
     }
     let answer = terminal::ask(&format!("{question} [y/N] ")).unwrap_or_default();
-    ensure!(biseo::host::yes_or_no(&answer) == Some(true), "nothing was changed");
+    ensure!(host::yes_or_no(&answer) == Some(true), "nothing was changed");
     Ok(())
 }
 

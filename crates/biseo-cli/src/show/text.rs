@@ -63,14 +63,20 @@ pub fn shell_word(word: &str) -> String {
     line(&if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) })
 }
 
-/// An error may quote a database's URL that was put in the wrong place.
+/// An error may quote a database's URL or a libpq string that was put in the wrong place.
 pub fn without_passwords(message: &str) -> String {
-    let hide = |word: &str| {
+    let in_url = |word: &str| {
         // Taken for a path, it has lost a slash.
-        let (scheme, rest) = word.split_once(":/").filter(|it| it.0.contains("postgres"))?;
+        let parts = word.split_once(":/").or_else(|| word.split_once("//"));
+        let (scheme, rest) = parts.filter(|it| it.0.contains("postgres"))?;
+        let is_our_example = rest.starts_with("/USER:PASSWORD@HOST:");
         let may_have_one = rest.contains('@') || rest.contains("password=");
+        (may_have_one && !is_our_example).then(|| format!("{scheme}://…"))
+    };
+    let hide = |word: &str| {
+        let after_key = || Some(format!("{}password=…", word.split_once("password=")?.0));
         let end = word.trim_end_matches(|c: char| c.is_whitespace() || "'\";:,".contains(c)).len();
-        may_have_one.then(|| format!("{scheme}://…{}", &word[end..]))
+        Some(in_url(word).or_else(after_key)? + &word[end..])
     };
     let words = message.split_inclusive(char::is_whitespace);
     words.map(|word| hide(word).unwrap_or_else(|| word.into())).collect()

@@ -135,15 +135,13 @@ fn a_store_that_is_out_of_reach_is_a_fault_that_shows_no_password() {
     for (data, words) in [
         ("aide/agent.yaml/data", "name a folder that you may write to"),
         (&silent, "PostgreSQL"),
-        (&format!("{silent}?colour=red"), "malformed"),
+        (&format!("{silent}?colour=red"), "\"colour\" is unknown"),
+        ("postgres://me:hunter2@127.0.0.1:port/biseo", "postgres://USER:PASSWORD@HOST"),
+        (&silent.replace("//", "/"), "mistyped URL"),
+        ("host=127.0.0.1 password=hunter2", "mistyped URL"),
     ] {
         doctor(&rig, &["aide", "--data", data], &[]).has("store", "fault", words);
     }
-    let lost_slash = silent.replace("//", "/");
-    assert_eq!(
-        doctor(&rig, &["aide", "--data", &lost_slash], &[]).0["checks"][0]["subject"],
-        "postgres://…"
-    );
 }
 
 #[test]
@@ -269,7 +267,8 @@ fn bad_settings_and_a_bad_spec_stop_no_other_check() {
     for (settings, words) in [
         ("colour = 1", "colour"),
         ("tz = 'Mars'", "IANA"),
-        ("listen = 'here'", "write it like 0.0.0.0:8080"),
+        ("listen = 'here'", "write it like 127.0.0.1:8080"),
+        ("prune_after_days = 0", "must be 1 or more"),
         ("webhook_hosts = ['a b/c']", "webhook_hosts"),
     ] {
         write(&rig, "biseo.toml", settings);
@@ -277,6 +276,12 @@ fn bad_settings_and_a_bad_spec_stop_no_other_check() {
         report.has("settings", "fault", words).has("agent", "ok", "It loads");
     }
     doctor(&rig, &["aide"], &[("BISEO_STREAMS", "many")]).has("settings", "fault", "BISEO_STREAMS");
+
+    write(&rig, "biseo.toml", "agents = ['aide']\nlisten = '8080'");
+    for variables in [&[][..], &[("BISEO_STREAMS", "many")]] {
+        let report = doctor(&rig, &["--config", "biseo.toml"], variables);
+        assert_eq!(report.messages("agent", "ok").len(), 1);
+    }
 
     write(&rig, "biseo.toml", "agents = ['aide']");
     let report = doctor(&rig, &["--config", "biseo.toml"], &[("BISEO_MODEL", "gpt")]);

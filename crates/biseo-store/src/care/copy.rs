@@ -2,6 +2,7 @@
 //! file, so it restores into either database.
 
 use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use biseo_core::store;
@@ -11,8 +12,8 @@ use sha2::{Digest, Sha256};
 use crate::error::{Error, Result};
 use crate::schema::TABLES;
 use crate::sql::{Db, Dialect, Row, Value, params};
-use crate::sqlite::{open, transact};
-use crate::{Database, memory};
+use crate::sqlite::{self, open, transact};
+use crate::{Database, Found, is_url, memory};
 
 /// What a copy holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -26,6 +27,14 @@ pub struct Copied {
     pub accounts: u64,
     /// The rows of all its tables, each of which was read back and compared.
     pub rows: u64,
+}
+
+/// A store that a copy has filled.
+pub struct Filled {
+    /// What it holds.
+    pub copied: Copied,
+    /// Its [place](Database::place).
+    pub place: String,
 }
 
 /// The rows of a table, in any order.
@@ -76,7 +85,45 @@ impl Database {
     /// Fills this store, which must be empty, from a backup.
     pub fn restore(&self, file: &Path) -> store::Result<Copied> {
         self.alone(false, refuse_if_used)?;
-        // An older format is migrated, which must not happen to the backup itself.
+        Backup::unpack(file)?.store.copy_to(self)
+    }
+
+    /// As [`copy_into`](Self::copy_into), from a backup. That is checked before a store is made.
+    pub fn restore_into(location: &Path, file: &Path) -> store::Result<Filled> {
+        Backup::unpack(file)?.store.copy_into(location)
+    }
+
+    /// Copies this store to a location. If that fails, no new SQLite store is left there, since an
+    /// empty one would pass for sound.
+    pub fn copy_into(&self, location: &Path) -> store::Result<Filled> {
+        let is_missing =
+            |it: &&Path| it.symlink_metadata().is_err_and(|it| it.kind() == ErrorKind::NotFound);
+        let is_new = !is_url(location) && is_missing(&location.join(sqlite::FILE).as_path());
+        let new_folders = Vec::from_iter(location.ancestors().take_while(is_missing));
+        let filled = Self::open(location)
+            .map_err(|it| Error(it).at("cannot open the store to fill").0)
+            .and_then(|to| Ok(Filled { copied: self.copy_to(&to)?, place: to.place() }));
+        // Another process may have begun to use it meanwhile.
+        let is_unused = || match Self::examine(location) {
+            Ok(Found::Current(store)) => store.alone(false, refuse_if_used).is_ok(),
+            found => matches!(found, Ok(Found::Nothing)),
+        };
+        if filled.is_err() && is_new && is_unused() {
+            sqlite::remove(location);
+            new_folders.iter().for_each(|folder| drop(std::fs::remove_dir(folder)));
+        }
+        filled
+    }
+}
+
+/// A checked copy of a backup. An older format is migrated, which must not happen to the original.
+struct Backup {
+    store: Database,
+    _folder: tempfile::TempDir,
+}
+
+impl Backup {
+    fn unpack(file: &Path) -> Result<Self> {
         let no_room = |error: std::io::Error| {
             let folder = std::env::temp_dir();
             Error::failed(format!(
@@ -85,17 +132,37 @@ impl Database {
             ))
         };
         let folder = tempfile::tempdir().map_err(no_room)?;
-        let unpack = || {
-            let (mut backup, unpacked) = (File::open(file)?, folder.path().join("biseo.db"));
+        let unpack = || -> Result<Database> {
+            let (mut backup, unpacked) = (File::open(file)?, folder.path().join(sqlite::FILE));
             let copied =
                 File::create(&unpacked).and_then(|mut it| std::io::copy(&mut backup, &mut it));
             copied.map_err(no_room)?;
-            check_backup(&open::reader(&unpacked)?).map_err(|_| {
-                Error::failed("this is no backup of Biseo, or it is damaged; nothing was restored")
-            })?;
-            Self::open(folder.path()).map_err(Error)
+            if check_backup(&open::reader(&unpacked)?).is_err() {
+                let mut start = Vec::new();
+                File::open(&unpacked)?.take(16).read_to_end(&mut start)?;
+                return Err(Error::failed(format!("{}; nothing was restored", fault_of(&start))));
+            }
+            Database::open(folder.path()).map_err(Error)
         };
-        unpack().map_err(|it| it.at(file.display()))?.copy_to(self)
+        let store = unpack().map_err(|it| it.at(file.display()))?;
+        Ok(Self { store, _folder: folder })
+    }
+}
+
+/// What its first bytes say of a file that has failed the check.
+fn fault_of(start: &[u8]) -> &'static str {
+    match start {
+        [] => "this file is empty, so the backup is damaged",
+        // gzip, zstd, xz, bzip2 and zip.
+        [0x1F, 0x8B, ..]
+        | [0x28, 0xB5, 0x2F, 0xFD, ..]
+        | [0xFD, b'7', b'z', ..]
+        | [b'B', b'Z', b'h', ..]
+        | [b'P', b'K', 3, 4, ..] => "this file is compressed, so unpack it first",
+        b"SQLite format 3\0" => {
+            "this backup is damaged or cut off, or biseo backup did not write it"
+        }
+        _ => "this is no backup of Biseo, or its start is damaged",
     }
 }
 

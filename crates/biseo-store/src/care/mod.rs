@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use biseo_core::store::{self, Subject};
 use biseo_core::text::fold;
 
-pub use self::copy::Copied;
+pub use self::copy::{Copied, Filled};
 pub use self::erase::Erased;
 pub use self::verify::Verified;
 use crate::error::{Error, Result};

@@ -20,31 +20,46 @@ pub(super) fn migrate(settings: &Settings, may_be_new: bool) -> Result<()> {
             "there is no store in this database; check its name, and the schema in the URL",
         ));
     }
-    connection.transact(Transaction::Write, |db| {
-        check_server(db)?;
-        db.claim(&[Claim { name: ["migration", "", ""], changes: true }])?;
-        // Only where it is missing, since even IF NOT EXISTS needs the right to make one.
-        if let Some(schema) = &settings.schema {
-            let sql = "SELECT 1 FROM pg_namespace WHERE format('\"%s\"', nspname) = ?";
-            if db.value::<i64>(sql, params![schema])?.is_none() {
-                connection.script(&format!("CREATE SCHEMA {schema}"))?;
-            }
+    connection.transact(Transaction::Write, |_| bring_up_to_date(&connection, settings))
+}
+
+pub(super) fn examine(settings: &Settings) -> Result<usize> {
+    let connection = Connection::patient(settings)?;
+    let found = format(&connection)?;
+    if found == 0 {
+        // Only trying shows all that the server would refuse. Nothing of it is committed.
+        connection.script("BEGIN")?;
+        bring_up_to_date(&connection, settings)?;
+        connection.script("ROLLBACK")?;
+    }
+    Ok(found)
+}
+
+fn bring_up_to_date(connection: &Connection, settings: &Settings) -> Result<()> {
+    let db: &dyn Db = connection;
+    check_server(db)?;
+    db.claim(&[Claim { name: ["migration", "", ""], changes: true }])?;
+    // Only where it is missing, since even IF NOT EXISTS needs the right to make one.
+    if let Some(schema) = &settings.schema {
+        let sql = "SELECT 1 FROM pg_namespace WHERE format('\"%s\"', nspname) = ?";
+        if db.value::<i64>(sql, params![schema])?.is_none() {
+            connection.script(&format!("CREATE SCHEMA {schema}"))?;
         }
-        // Read again under the lock: another node may have migrated meanwhile.
-        let done = format(db)?;
-        if done == 0 {
-            refuse_anothers_tables(db)?;
-            // A table with no key cannot be updated while it is published for logical replication.
-            connection.script(
-                "CREATE TABLE biseo_format (version BIGINT PRIMARY KEY);
+    }
+    // Read again under the lock: another node may have migrated meanwhile.
+    let done = format(db)?;
+    if done == 0 {
+        refuse_anothers_tables(db)?;
+        // A table with no key cannot be updated while it is published for logical replication.
+        connection.script(
+            "CREATE TABLE biseo_format (version BIGINT PRIMARY KEY);
                  INSERT INTO biseo_format VALUES (0);",
-            )?;
-        }
-        for migration in &MIGRATIONS[done..] {
-            connection.script(&migration.sql(Dialect::Postgres))?;
-        }
-        db.send("UPDATE biseo_format SET version = ?", params![MIGRATIONS.len()])
-    })
+        )?;
+    }
+    for migration in &MIGRATIONS[done..] {
+        connection.script(&migration.sql(Dialect::Postgres))?;
+    }
+    db.send("UPDATE biseo_format SET version = ?", params![MIGRATIONS.len()])
 }
 
 fn format(db: &dyn Db) -> Result<usize> {

@@ -24,31 +24,41 @@ use crate::sql::Db;
 /// Of a node's connections, these are for searches, so that large ones hold up no turn.
 const SEARCHERS: usize = 2;
 
-pub(crate) struct Postgres {
+struct Postgres {
     settings: Arc<Settings>,
     pool: Pool,
     searchers: Pool,
     node: Node,
 }
 
-impl Postgres {
-    pub fn open(url: &str, may_be_new: bool) -> Result<Self> {
-        let settings = Arc::new(Settings::parse(url)?);
-        // On a thread of its own, since the caller's may be an async one.
-        let migrated =
-            std::thread::scope(|it| it.spawn(|| migrate::migrate(&settings, may_be_new)).join());
-        migrated.map_err(|_| Error(stopped()))??;
-        Ok(Self {
-            pool: Pool::new(settings.clone(), settings.connections - SEARCHERS - 1),
-            searchers: Pool::new(settings.clone(), SEARCHERS),
-            node: Node::start(settings.clone())?,
-            settings,
-        })
-    }
+pub(crate) fn open(url: &str, may_be_new: bool) -> Result<Arc<dyn Backend>> {
+    let settings = Arc::new(Settings::parse(url)?);
+    apart(|| migrate::migrate(&settings, may_be_new))?;
+    Ok(Arc::new(Postgres {
+        pool: Pool::new(settings.clone(), settings.connections - SEARCHERS - 1),
+        searchers: Pool::new(settings.clone(), SEARCHERS),
+        node: Node::start(settings.clone())?,
+        settings,
+    }))
+}
+
+/// The format of the store, or 0 if there is none and one could be made. It changes nothing.
+pub(crate) fn format(url: &str) -> Result<usize> {
+    let settings = Settings::parse(url)?;
+    apart(|| migrate::examine(&settings))
+}
+
+/// On a thread of its own, since the caller's may be an async one.
+fn apart<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|it| it.spawn(work).join()).map_err(|_| Error(stopped()))?
 }
 
 #[async_trait]
 impl Backend for Postgres {
+    fn place(&self) -> String {
+        format!("PostgreSQL {}", self.settings.place())
+    }
+
     fn submit(&self, lane: Lane, job: Box<dyn Job>) {
         match lane {
             Lane::Quick | Lane::Follow => self.pool.submit(Transaction::None, job),

@@ -1,4 +1,4 @@
-//! Reads a `postgres://` URL. No message repeats any of it, since it may hold a password.
+//! Reads a `postgres://` URL. No message repeats a part that may be of a password.
 
 use std::time::Duration;
 
@@ -25,6 +25,8 @@ pub(super) struct Settings {
 impl Settings {
     pub fn parse(url: &str) -> Result<Self> {
         let (address, query) = split(url);
+        // Else what looks like an option may be the rest of a password that was not encoded.
+        let may_name_options = !query.contains('@') && !query.contains("password");
         // Form decoding would take + for a space, and the driver any @ for the end of a password.
         let query = query.replace('+', "%2B").replace('@', "%40");
         let variable = |name| std::env::var(name).ok().filter(|it| !it.is_empty());
@@ -47,6 +49,13 @@ impl Settings {
                         "give the host and the port either before the database's name or as \
                          options, not in both places",
                     ));
+                }
+                _ if may_name_options && read(&format!("postgres://db?{pair}")).is_err() => {
+                    return Err(Error::failed(format!(
+                        "the PostgreSQL URL's option {name:?} is unknown or has a wrong value; \
+                         the usual ones are sslmode, sslrootcert, schema, connections, \
+                         lease_seconds and connect_timeout"
+                    )));
                 }
                 _ => others.push(pair),
             }
@@ -97,6 +106,22 @@ impl Settings {
         }?;
         let lease = Duration::from_secs(lease_seconds as u64);
         Ok(Self { config, tls, schema, connections, lease })
+    }
+
+    /// The servers, the database and the schema.
+    pub fn place(&self) -> String {
+        let ports = self.config.get_ports();
+        let hosts = self.config.get_hosts().iter().enumerate().map(|(position, host)| {
+            let port = ports.get(position).or(ports.first()).unwrap_or(&5432);
+            match host {
+                Host::Tcp(name) => format!("{name}:{port}"),
+                #[cfg(unix)]
+                Host::Unix(folder) => format!("{}:{port}", folder.display()),
+            }
+        });
+        let database = self.config.get_dbname().or(self.config.get_user()).unwrap_or_default();
+        let schema = self.schema.as_ref().map(|it| format!("?schema={}", it.trim_matches('"')));
+        format!("{}/{database}{}", Vec::from_iter(hosts).join(","), schema.unwrap_or_default())
     }
 }
 
@@ -170,6 +195,19 @@ mod tests {
         for url in ["postgres://u@localhost/x?host=db", "postgres://db/x?port=6432"] {
             assert!(Settings::parse(url).is_err_and(|it| it.0.to_string().contains("both places")));
         }
+    }
+
+    #[test]
+    fn an_unknown_option_is_named_unless_it_may_be_of_a_password() {
+        let fault = |url| Settings::parse(url).err().unwrap().0.to_string();
+        assert!(fault("postgres://u:p@db/x?sslmod=require").contains("\"sslmod\""));
+        assert!(!fault("postgres://db/x?password=a&hunter2=b").contains("hunter2"));
+    }
+
+    #[test]
+    fn its_place_has_no_password() {
+        let settings = Settings::parse("postgres://u:p@db/x?schema=hr&password=q").unwrap();
+        assert_eq!(settings.place(), "db:5432/x?schema=hr");
     }
 
     #[cfg(unix)]

@@ -97,7 +97,7 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::SystemIoFailure) => "; check that the disk works and is not full",
             Some(ErrorCode::DatabaseBusy) => "; another program keeps it locked",
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-                "; check that you may write to the data folder, and that the disk is not full"
+                "; check that you may write to the data folder and its files, and that the disk is not full"
             }
             _ => "",
         };

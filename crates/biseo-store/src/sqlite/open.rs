@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use crate::error::{Error, Result};
 use crate::schema::{MIGRATIONS, Migration, known_format};
@@ -21,7 +21,7 @@ const PAUSE: Duration = Duration::from_millis(5);
 /// The connection that writes, with the file ready for use.
 pub(crate) fn writer(path: &Path) -> Result<Connection> {
     let had_log = path.with_extension("db-wal").exists();
-    let mut connection = connect(Connection::open(path)?)?;
+    let mut connection = at(path, OpenFlags::default())?;
     if let Err(refusal) = version(&connection) {
         // Closing would otherwise fold another version's log into its file.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
@@ -36,7 +36,15 @@ pub(crate) fn writer(path: &Path) -> Result<Connection> {
 
 /// A second connection, so that reads do not wait for a sync.
 pub(crate) fn reader(path: &Path) -> Result<Connection> {
-    connect(Connection::open(path)?)
+    at(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)
+}
+
+/// Reads the format, and leaves the file and its log as they are.
+pub(super) fn format(path: &Path) -> Result<usize> {
+    let had_log = path.with_extension("db-wal").exists();
+    let connection = reader(path)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
+    version(&connection)
 }
 
 /// A file that stands alone, with no log beside it. Its caller syncs it.
@@ -51,6 +59,29 @@ pub(super) fn in_memory() -> Result<Connection> {
     let mut connection = connect(Connection::open_in_memory()?)?;
     migrate(&mut connection, MIGRATIONS)?;
     Ok(connection)
+}
+
+fn at(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    connect(Connection::open_with_flags(path, flags).map_err(|it| with_owner(it.into(), path))?)
+}
+
+/// Files that an administrator has made as root shut out the server's account.
+#[cfg(unix)]
+fn with_owner(error: Error, path: &Path) -> Error {
+    use std::os::unix::fs::MetadataExt;
+    match path.ancestors().find_map(|it| Some((it.display(), it.metadata().ok()?.uid()))) {
+        Some((name, owner)) => Error::failed(format!(
+            "{}. {name} belongs to the user with id {owner}; if that is not who runs Biseo, \
+             change its owner with chown",
+            error.0
+        )),
+        None => error,
+    }
+}
+
+#[cfg(not(unix))]
+fn with_owner(error: Error, _: &Path) -> Error {
+    error
 }
 
 fn connect(connection: Connection) -> Result<Connection> {

@@ -3,11 +3,12 @@
 //! Jobs that arrive together share one transaction, and so one sync. Each has its own savepoint,
 //! and hears its result only after the shared commit.
 
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use rusqlite::Connection;
 
+use super::file::OpenFile;
 use super::transact;
 use crate::backend::{Job, spawn};
 use crate::error::Result;
@@ -22,12 +23,13 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn start(connection: Connection, writes: bool) -> Result<Self> {
+    /// With no file to write to, it only reads.
+    pub fn start(connection: Connection, writes_to: Option<Arc<OpenFile>>) -> Result<Self> {
         let (jobs, queue) = mpsc::channel();
         let thread = spawn(move || {
             while let Ok(first) = queue.recv() {
                 let batch = std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH);
-                run_batch(&connection, writes, batch.collect());
+                run_batch(&connection, writes_to.as_deref(), batch.collect());
             }
         })?;
         Ok(Self { running: Some((jobs, thread)) })
@@ -49,11 +51,13 @@ impl Drop for Worker {
     }
 }
 
-fn run_batch(connection: &Connection, writes: bool, mut batch: Vec<Box<dyn Job>>) {
-    let outcomes = transact(connection, writes, |db| match &mut batch[..] {
+fn run_batch(connection: &Connection, writes_to: Option<&OpenFile>, mut batch: Vec<Box<dyn Job>>) {
+    let outcomes = transact(connection, writes_to.is_some(), |db| match &mut batch[..] {
         [only] => Ok(vec![Ok(only.run(db)?)]),
         several => several.iter_mut().map(|job| run_apart(connection, &mut **job)).collect(),
     });
+    // After the commit, since the file may go at any moment before it.
+    let outcomes = writes_to.map_or(Ok(()), OpenFile::check).and(outcomes);
     let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); batch.len()]);
     batch.into_iter().zip(outcomes).for_each(|(job, outcome)| job.finish(outcome));
 }

@@ -131,7 +131,12 @@ pub async fn run(options: Options, doctor: Doctor) -> Result<ExitCode> {
         }
     };
     let (mut report, language) = (Report::default(), app.language());
-    let configured = settings.as_ref().map(|it| it.agents.clone()).unwrap_or_default();
+    // A fault in another setting or in a variable does not change which agents are meant.
+    let readable = app
+        .settings()
+        .ok()
+        .or_else(|| Settings::load(app.options.config.as_deref(), |_| None).ok());
+    let configured = readable.map(|it| it.agents).unwrap_or_default();
     let valid = language.pick("설정에 문제가 없어요.", "The settings are valid.");
     let finding = match settings {
         Ok(_) => file.is_some().then(|| (Status::Ok, valid.into())),
@@ -165,7 +170,9 @@ pub async fn run(options: Options, doctor: Doctor) -> Result<ExitCode> {
 async fn checked_settings(app: &App) -> Result<Settings> {
     let settings = app.settings()?;
     if let Some(address) = &settings.listen {
-        super::serve::resolve(address).await.context("listen")?;
+        super::serve::resolve(address).await.ok().with_context(|| {
+            format!("listen: {address:?} is no address and port; write it like 127.0.0.1:8080")
+        })?;
     }
     Webhooks::new(Store::in_memory()?, &settings.webhook_hosts).context("webhook_hosts")?;
     Ok(settings)

@@ -1,9 +1,9 @@
-//! Whether the store opens, takes writes and is sound. One that is not there yet is not made.
+//! Whether the store opens, takes writes and is sound. It is neither made nor migrated.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use biseo::host::is_url;
+use biseo::host::{Found, examine_store, is_url};
 use biseo::{Language, Store, User, Webhooks, worded};
 
 use super::{Area, Finding, Report, Status, fault, try_writing};
@@ -22,17 +22,16 @@ pub(super) async fn check(app: &App, report: &mut Report) {
 
 async fn at(app: &App, location: &Path) -> Vec<Finding> {
     let language = app.language();
-    if !is_url(location) && is_unused(location) {
-        let made = try_writing(location).context(language.pick(
-            "여기에는 저장소를 만들 수 없어요. --data로 쓸 수 있는 폴더를 지정해 주세요",
-            "no store can be made here; name a folder that you may write to with --data",
-        ));
-        return vec![made.map_or_else(fault, |()| none_yet(app))];
-    }
-    let store = match app.existing_store() {
-        Ok(store) => store,
-        Err(error) if error.to_string().contains("there is no store in") => {
-            return vec![none_yet(app)];
+    let store = match examine_store(location) {
+        Ok(Found::Current(store)) => store,
+        Ok(Found::Older) => return vec![older(language)],
+        Ok(Found::Nothing) if is_url(location) => return vec![none_yet(app)],
+        Ok(Found::Nothing) => {
+            let made = try_writing(location).context(language.pick(
+                "여기에는 저장소를 만들 수 없어요. --data로 쓸 수 있는 폴더를 지정해 주세요",
+                "no store can be made here; name a folder that you may write to with --data",
+            ));
+            return vec![made.map_or_else(fault, |()| none_yet(app))];
         }
         Err(error) => return vec![fault(error)],
     };
@@ -48,12 +47,12 @@ async fn at(app: &App, location: &Path) -> Vec<Finding> {
     findings
 }
 
-/// Opening an empty file would make a store of it, unless `locks` shows that it once was one.
-fn is_unused(folder: &Path) -> bool {
-    match folder.join("biseo.db").metadata() {
-        Ok(file) => file.len() == 0 && !folder.join("locks").exists(),
-        Err(error) => error.kind() != std::io::ErrorKind::PermissionDenied,
-    }
+fn older(language: Language) -> Finding {
+    let words = language.pick(
+        "이전 형식이라 더 검사하지 않았어요. 다른 명령은 이 저장소를 새 형식으로 바꾸니, 먼저 이전 버전으로 백업해 주세요.",
+        "It is in an older format, and was not checked further. Any other command migrates it, so first take a backup with the old version.",
+    );
+    (Status::Warning, words.into())
 }
 
 /// A place that the user has named may be mistyped.

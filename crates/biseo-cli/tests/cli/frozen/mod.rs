@@ -136,11 +136,12 @@ fn old_tokens_and_passwords_still_let_their_user_in() {
 }
 
 #[test]
-fn doctor_finds_an_old_store_sound_and_does_not_migrate_it() {
+fn doctor_accepts_an_old_store_and_does_not_migrate_it() {
     for folder in frozen() {
         let (rig, file) = on_a_copy_of(&folder);
         let report = String::from_utf8(rig.output(&["doctor", "weather"]).stdout).unwrap();
-        assert!(report.contains("The store is sound."), "{report}");
+        let verdicts = ["The store is sound.", "It is in an older format"];
+        assert!(verdicts.iter().any(|it| report.contains(it)), "{report}");
         let log = fs::read(file.with_extension("db-wal")).unwrap_or_default();
         assert!(
             log.is_empty() && fs::read(file).unwrap() == fs::read(folder.join("biseo.db")).unwrap()
