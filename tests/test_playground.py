@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pytest
 from playwright.sync_api import Locator, expect
-from rig import Account, ScriptedModel, Server
+from rig import ScriptedModel, Server
 from tab import PHONE, OpenTab, Tab
 from test_everyone import OVERFLOWING, tab_to
 
@@ -296,8 +296,11 @@ def test_every_demonstration_runs_in_korean_on_a_phone(
 
 
 def test_a_ticket_is_read_in_words_and_reviewed_from_the_inbox(
-    tab: Tab, account: Account
+    open_tab: OpenTab, server: Server
 ) -> None:
+    # Only an administrator imports tickets.
+    account = server.add_account(admin=True)
+    tab = open_tab(account)
     body = "I was charged twice. " * 40 + "The end."
     ticket = {
         "subject": MARKUP,

@@ -1,10 +1,11 @@
 """The table of records, and their files."""
 
 import json
+from pathlib import Path
 
 from playwright.sync_api import expect
-from rig import Account
-from tab import Tab
+from rig import Account, ScriptedModel, Server
+from tab import OpenTab, Tab
 
 
 def test_records_are_paged_and_searched(tab: Tab, account: Account) -> None:
@@ -65,3 +66,20 @@ def test_a_bad_file_is_refused_with_its_lines(tab: Tab, account: Account) -> Non
     tab.upload("Import", "team.csv", "title,date\n회의,2026-07-14\n면접,01/02/2026\n")
     expect(tab.alert).to_contain_text("line 3, date")
     assert account.records() == []
+
+
+def test_an_import_is_offered_only_to_those_who_may_import(
+    tmp_path: Path, model: ScriptedModel, open_tab: OpenTab
+) -> None:
+    with Server(tmp_path, model, agents=["mail", "schedule"]) as server:
+        for admin in [False, True]:
+            tab = open_tab(server.add_account(admin=admin), server.url)
+            for page, offered in [
+                ("mail/tickets", admin),
+                ("mail/teams", admin),
+                ("schedule/schedules", True),
+            ]:
+                tab.go(f"records/{page}")
+                hint = "or import a CSV" if offered else "to save something."
+                expect(tab.page.get_by_text(hint)).to_be_visible()
+                expect(tab.page.locator("input[type=file]")).to_have_count(int(offered))

@@ -50,3 +50,17 @@ def test_the_chat_and_the_inbox_ask_for_it(model, tmp_path, open_tab):
         cards.get_by_role("button", name="It was done").click()
         expect(page.get_by_role("group", name="Receipt")).to_contain_text("lee")
         assert server.cli("actions") == []
+
+
+@pytest.mark.parametrize("admin", [False, True])
+def test_only_an_author_is_shown_the_tools_error(model, tmp_path, open_tab, admin):
+    with Server(tmp_path, model, agents=[str(tmp_path / "post")]) as server:
+        account = server.add_account(admin=admin)
+        call = {"tool": "send", "args": {"to": "kim"}}
+        account.api("POST", "/v1/agents/post/sessions/s/calls", json=call)
+        tab = open_tab(account, server.url)
+        tab.go("inbox")
+        tab.button("Approve").click()
+        card = tab.page.get_by_role("group", name="Outcome unknown")
+        expect(card).to_contain_text("kim")
+        expect(card.get_by_text("tools.py:4")).to_have_count(int(admin))

@@ -66,6 +66,7 @@ declare namespace Api {
     labels: Record<string, Text>;
     formats: string[];
     feeds: string[];
+    importers: string[] | null;
   }
 
   interface Agent {

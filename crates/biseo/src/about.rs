@@ -47,6 +47,8 @@ pub struct CollectionInfo {
     pub formats: Vec<String>,
     /// Those of them that are its own, which other programs may subscribe to.
     pub feeds: Vec<String>,
+    /// The roles that may import into it. It is `null` if every user may.
+    pub importers: Option<Vec<String>>,
 }
 
 /// The part of an agent's definition that only people read.
@@ -93,5 +95,6 @@ fn collection_info(collection: &Collection) -> CollectionInfo {
         labels: collection.labels.iter().map(label).collect(),
         formats: collection.formats().map(Into::into).collect(),
         feeds: collection.own_formats().map(Into::into).collect(),
+        importers: collection.importers(),
     }
 }

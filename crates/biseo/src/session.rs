@@ -3,20 +3,18 @@
 use std::time::Duration;
 
 use biseo_core::event::{IMPORT, Input, SET_STATE};
-use biseo_core::phrases;
 use biseo_core::store::SessionKey;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::builtin::{ADMIN, Import, SetState};
+use crate::builtin::{Import, SetState};
 use crate::driver::Driver;
 use crate::error::{check_name, not_found};
 use crate::live::Deleting;
 use crate::message::Delivery;
 use crate::trace::Step;
 use crate::{
-    Error, Follower, Language, Message, Page, Paging, Runtime, Scope, SessionInfo, Turn, User,
-    worded,
+    Error, Follower, Language, Message, Page, Paging, Runtime, SessionInfo, Turn, User, worded,
 };
 
 /// A handle on a session, from [`Runtime::session`]. The session is stored with its first turn.
@@ -80,8 +78,9 @@ impl Session {
     /// [`FileFormat`](crate::FileFormat), as this user's records, all or none.
     /// With `approved`, they are stored at once.
     ///
-    /// The collection's checks and writers apply, and new rows get new ids. The role `admin` may
-    /// import into any shared collection.
+    /// It is [`Error::Forbidden`] without the role `admin`, unless the collection says that
+    /// [users may import](crate::Collection::users_may_import). Its checks and writers apply, and
+    /// new rows get new ids. The role `admin` may import into any shared collection.
     pub async fn import(
         &self,
         collection: &str,
@@ -92,9 +91,8 @@ impl Session {
         let (target, cx) =
             (keeper.collection(collection)?, self.runtime.look(keeper, &self.user, true));
         // What is wrong with a file may tell of records that only the writers are to know (P7).
-        let is_admin = target.access.scope == Scope::Shared && cx.has_role(ADMIN);
-        if self.own_rights && !is_admin && target.access.shuts_out(&self.user.identity) {
-            return Err(Error::Forbidden(phrases::no_access(collection, cx.language())));
+        if let Some(reason) = target.import_refusal(&cx).filter(|_| self.own_rights) {
+            return Err(Error::Forbidden(reason));
         }
         let file = target.read_file(cx, file.to_vec()).await?;
         let import = Import {
@@ -108,8 +106,8 @@ impl Session {
 
     /// The same session for whoever runs the store, so only for files and people that you trust.
     ///
-    /// Imports and changes of documents pass over a collection's writers, though not its checks;
-    /// rows keep their ids; and a state may set `app:` keys. Messages and tools gain nothing.
+    /// It imports into any collection. Imports and changes of documents pass over the writers, though
+    /// not the checks; rows keep their ids; and a state may set `app:` keys. Messages and tools gain nothing.
     pub fn as_administrator(&self) -> Self {
         Self { own_rights: false, ..self.clone() }
     }

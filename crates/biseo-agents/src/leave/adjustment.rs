@@ -32,6 +32,7 @@ pub(super) fn collection() -> Collection {
         .reader(Grant::Field("user".into()))
         .writer(Grant::Role(HR.into()))
         .only_writers_write()
+        .users_may_import()
         .about("user")
         .label("leave_adjustments", "연차 조정", "Adjustments")
         .label("user", "직원", "Employee")

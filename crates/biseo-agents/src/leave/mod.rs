@@ -76,7 +76,7 @@ fn documents() -> Documents {
 
 fn kept_by_hr(collection: Collection) -> Collection {
     let keepers = KEEPERS.map(|role| Grant::Role(role.into()));
-    keepers.into_iter().fold(collection, Collection::writer).only_writers_write()
+    keepers.into_iter().fold(collection, Collection::writer).only_writers_write().users_may_import()
 }
 
 /// Whether the user may set the rules. On a store with no accounts, nobody has a role, and anyone may.

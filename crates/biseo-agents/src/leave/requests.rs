@@ -14,6 +14,7 @@ pub(super) fn collection() -> Collection {
         (readers.into_iter().fold(Collection::of::<LeaveRequest>(), Collection::reader))
             .writer(Grant::Role(HR.into()))
             .only_writers_write()
+            .users_may_import()
             .about("user")
             .open_to("schedule")
             .index("status")

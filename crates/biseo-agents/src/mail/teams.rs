@@ -30,6 +30,7 @@ pub(super) fn collection() -> Collection {
     Collection::of::<Team>()
         .scope(Scope::Shared)
         .writer(Grant::Role(SUPPORT.into()))
+        .users_may_import()
         .label("teams", "팀", "Teams")
         .label("name", "이름", "Name")
         .label("description", "설명", "Description")

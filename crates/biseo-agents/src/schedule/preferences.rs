@@ -49,6 +49,7 @@ impl Record for Preference {
 
 pub(super) fn collection() -> Collection {
     Collection::of::<Preference>()
+        .users_may_import()
         .label("preferences", "회의 선호", "Preferences")
         .label("kind", "종류", "Kind")
         .label("weekdays", "요일(월=1)", "Weekdays (Mon = 1)")

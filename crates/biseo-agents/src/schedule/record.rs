@@ -258,6 +258,7 @@ pub(super) fn collection() -> Collection {
         .aliases("end_date", ["종료 날짜", "끝 날짜"])
         .aliases("end_time", ["종료 시간", "종료 시각", "끝 시간"])
         .aliases("members", ["attendees", "attendee", "member", "participants", "멤버", "참가자"])
+        .users_may_import()
         .on_import_row(import::complete)
         .on_import_file(reimport::match_stored)
         .after_import(import::tell_members)

@@ -171,15 +171,16 @@ async fn p7_an_import_does_not_get_around_a_collections_writers() {
         const COLLECTION: &str = "staff";
     }
     let staff = Collection::of::<Employee>().scope(Scope::Shared).writer(Grant::Role("hr".into()));
-    let office = Office::start(Agent::new("desk", "").collection(staff), &[], None).await;
-    for (name, roles, status) in
-        [("me", &[][..], "failed"), ("hr", &["hr"], "done"), ("boss", &["admin"], "done")]
-    {
+    let office =
+        Office::start(Agent::new("desk", "").collection(staff.users_may_import()), &[], None).await;
+    let me = office.user("me", &[]).await;
+    me.upload("/v1/agents/desk/records/staff/import", "name\nme").await.is(403, "forbidden");
+    for (name, roles) in [("hr", &["hr"]), ("boss", &["admin"])] {
         let client = office.user(name, roles).await;
         let turn = client
             .upload("/v1/agents/desk/records/staff/import?approve=true", format!("name\n{name}"))
             .await;
-        assert_eq!(turn.ok()["status"], status, "{name}");
+        assert_eq!(turn.ok()["status"], "done", "{name}");
     }
     // An approval is planned again with the rights of its own moment.
     let former = office.user("former", &["admin"]).await;

@@ -9,6 +9,7 @@ import { html } from "../lib/preact.js";
 import { randomId } from "../lib/random-id.js";
 import { findAgent } from "../state/agents.js";
 import { announce } from "../state/announcer.js";
+import { mayAuthor } from "../state/auth.js";
 import { refreshLists } from "../state/lists.js";
 import { Elsewhere } from "./elsewhere.js";
 
@@ -49,7 +50,7 @@ export function UnknownCard({ action, onSettled, children }) {
         ${children}
         <p class="summary">${t("unknown.ask")}</p>
         <${JsonView} value=${action.args} />
-        <p class="muted">${action.reason}</p>
+        ${mayAuthor() && html`<p class="muted">${action.reason}</p>`}
       </div>
       <div class="card-foot">
         <${ProblemNotice} problem=${problem} />

@@ -17,6 +17,7 @@ function memoryWording() {
     name: "@memory",
     formats: [],
     feeds: [],
+    importers: [],
     schema: { properties: { text: {}, kind: { enum: [...kinds] } } },
     labels: Object.fromEntries([label("@memory", t("memory.title")), ...own]),
   };

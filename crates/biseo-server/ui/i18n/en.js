@@ -135,8 +135,8 @@ export const en = {
   "approval.expires": "Expires {at}",
 
   "verdict.waiting": "Waiting for approval",
-  "verdict.approved": "Approved",
-  "verdict.rejected": "Rejected",
+  "verdict.approved": "Approved by you",
+  "verdict.rejected": "Rejected by you",
   "verdict.expired": "Expired",
   "verdict.replaced": "Replaced by a newer proposal",
   "verdict.outdated": "Not carried out: the data had changed",
@@ -309,6 +309,7 @@ export const en = {
   "records.next": "Next",
   "records.empty": "No records yet",
   "records.emptyText": "Ask the agent to save something, or import a CSV or JSON file.",
+  "records.emptyNoImportText": "Ask the agent to save something.",
   "records.noMatch": "Nothing matches",
   "records.noMatchText": "Try fewer or other words.",
   "records.noCollections": "This agent keeps no records",

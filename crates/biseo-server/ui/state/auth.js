@@ -26,6 +26,12 @@ export function mayAuthor() {
   return auth.value.mode === "personal" || Boolean(auth.value.user?.roles.includes("admin"));
 }
 
+/** @param {Api.Collection} collection */
+export function mayImport({ importers }) {
+  const { mode, user } = auth.value;
+  return mode === "personal" || !importers || importers.some((role) => user?.roles.includes(role));
+}
+
 export async function refreshAuth() {
   acceptSignIn(await api("GET", "/auth/session"));
 }

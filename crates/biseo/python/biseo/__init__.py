@@ -1,6 +1,7 @@
 """What a Python tool may import from Biseo. A simple tool needs none of it."""
 
 from ._artifacts import Artifact
+from ._channel import BiseoError
 from ._context import ToolContext
 from ._dates import Period, Resolved, When
 from ._memory import MemoryEntry
@@ -10,6 +11,7 @@ from ._reply import Ask, Choice, Refuse, Reply
 __all__ = [
     "Artifact",
     "Ask",
+    "BiseoError",
     "Choice",
     "Filter",
     "MemoryEntry",

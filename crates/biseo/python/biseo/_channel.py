@@ -14,6 +14,9 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 class BiseoError(RuntimeError):
     """The runtime could not do what the tool asked of it."""
 
+    # The name that tracebacks show.
+    __module__ = "biseo"
+
 
 class Channel:
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:

@@ -73,6 +73,10 @@ class When(str):
         hours = (times[0], times[1]) if times else None
         return Period(_day(found.get("first")), _day(found.get("last")), hours)
 
+    def past_day(self) -> dt.date:
+        """The day of something that has happened: "Monday" is the latest one."""
+        return dt.date.fromisoformat(Link.current().ask("past_day", words=self))
+
     def reschedule(self, current: Resolved) -> Resolved:
         """The new date of something that moves. What the words leave out stays."""
         date = plain(current, "the date")

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Filter, Reply, Result, Scope, Write, worded};
+use crate::{Check, Filter, Reply, Result, Scope, ToolError, Write, worded};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Import {
@@ -30,6 +30,10 @@ struct Incoming {
 
 pub(super) async fn plan(cx: Write, import: Import) -> Result<Reply> {
     let name = &import.collection;
+    // The user may have lost a role since the preview.
+    if let Some(reason) = cx.collection(name)?.import_refusal(&cx).filter(|_| import.own_rights) {
+        return Err(ToolError::refused_by(Check::Access, reason));
+    }
     let (access, viewer) = (&cx.collection(name)?.access, cx.scene.viewer());
     let narrowed = access.scope == Scope::Session || viewer.records_per_session;
     let home = if narrowed { cx.scene.records_session.as_str() } else { "" };

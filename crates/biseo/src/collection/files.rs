@@ -7,7 +7,8 @@ use biseo_core::record_file::{self, Drafts, Format, Rows};
 use futures::future::BoxFuture;
 use serde_json::{Map, Value};
 
-use crate::{Change, Collection, Error, ImportedRow, Read, Result, Write};
+use crate::builtin::ADMIN;
+use crate::{Change, Collection, Error, Grant, ImportedRow, Read, Result, Scope, Write, worded};
 
 type RowStep = Arc<dyn Fn(&mut Fields) -> Result<(), String> + Send + Sync>;
 type FileStep = Arc<
@@ -18,6 +19,7 @@ type LastStep = Arc<dyn Fn(Write, Vec<Change>) -> BoxFuture<'static, Result<()>>
 
 #[derive(Clone, Default)]
 pub(super) struct Files {
+    users_may_import: bool,
     aliases: Vec<(String, String)>,
     row_step: Option<RowStep>,
     file_step: Option<FileStep>,
@@ -64,6 +66,62 @@ pub struct Export {
 }
 
 impl Collection {
+    /// Lets each user import the records that they may write. Otherwise only an administrator imports.
+    ///
+    /// An import runs no tool, so first put every rule that must hold in a [`check`](Self::check).
+    pub fn users_may_import(mut self) -> Self {
+        self.files.users_may_import = true;
+        self
+    }
+
+    /// The roles that may import with their own rights, or `None` if every user may.
+    pub(crate) fn importers(&self) -> Option<Vec<String>> {
+        let (access, is_shared) = (&self.access, self.access.scope == Scope::Shared);
+        let role = |grant: &Grant| match grant {
+            Grant::Role(role) => Some(role.clone()),
+            _ => None,
+        };
+        let is_kept = access.only_writers_write || is_shared && !access.writers.is_empty();
+        let mut roles: Option<Vec<_>> =
+            if is_kept { access.writers.iter().map(role).collect() } else { None };
+        if let Some(roles) = &mut roles
+            && is_shared
+            && !roles.iter().any(|role| role == ADMIN)
+        {
+            roles.push(ADMIN.into());
+        }
+        if !self.files.users_may_import {
+            roles.get_or_insert_with(|| vec![ADMIN.into()]).retain(|role| role == ADMIN);
+        }
+        roles
+    }
+
+    /// Why this user may not import with their own rights, if that is so.
+    pub(crate) fn import_refusal(&self, cx: &Read) -> Option<String> {
+        let roles = self.importers().filter(|roles| !roles.iter().any(|it| cx.has_role(it)))?;
+        let language = cx.language();
+        let (label, roles) = (self.label_of(&self.name, language), roles.join(", "));
+        Some(if roles.is_empty() {
+            worded!(
+                language,
+                "{label} 가져오기는 관리자가 명령줄에서만 할 수 있어요.",
+                "Only an administrator may import into {label}, on the command line."
+            )
+        } else if self.files.users_may_import {
+            worded!(
+                language,
+                "{label} 가져오기에는 다음 역할 중 하나가 필요해요: {roles}",
+                "An import into {label} needs one of these roles: {roles}"
+            )
+        } else {
+            worded!(
+                language,
+                "{label} 가져오기는 에이전트의 규칙을 거치지 않아서 관리자만 할 수 있어요. 에이전트에게 요청해 주세요.",
+                "Only an administrator may import into {label}, since an import skips the rules in the agent's tools. Ask the agent instead."
+            )
+        })
+    }
+
     /// Other names that an imported file may use for a field, or for a value of an enum field.
     pub fn aliases<'a>(mut self, name: &str, others: impl IntoIterator<Item = &'a str>) -> Self {
         self.files.aliases.extend(others.into_iter().map(|other| (other.into(), name.into())));

@@ -137,6 +137,7 @@ impl Documents {
             .fold(Collection::of::<Passage>(), Collection::writer)
             .scope(Scope::Shared)
             .only_writers_write()
+            .users_may_import()
             .index("document")
             .label("documents", "문서", "Documents")
             .label("document", "문서 이름", "Document")

@@ -78,6 +78,8 @@ fn described(collection: Collection, declared: &CollectionFile) -> Collection {
     });
     let collection = declared.readers.iter().map(grant).fold(collection, Collection::reader);
     let collection = declared.writers.iter().map(grant).fold(collection, Collection::writer);
+    let collection =
+        if declared.users_may_import { collection.users_may_import() } else { collection };
     let collection = declared.about.iter().fold(collection, Collection::about);
     let collection = declared.index.iter().fold(collection, Collection::index);
     declared.labels.iter().fold(collection, |collection, (name, words)| {

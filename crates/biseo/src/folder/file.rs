@@ -154,6 +154,8 @@ pub(super) struct CollectionFile {
     pub readers: Vec<GrantFile>,
     /// Who else reads and writes. In a shared collection, only they write.
     pub writers: Vec<GrantFile>,
+    /// Users may import files with their own rights, which skips every rule in the tools. Otherwise only an administrator imports.
+    pub users_may_import: bool,
     /// The field that names the user whose personal data a record is, if not whoever made it.
     pub about: Option<String>,
     /// Fields to index.

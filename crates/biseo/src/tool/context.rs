@@ -14,6 +14,7 @@ use biseo_core::record::Viewer;
 use biseo_core::store::{SessionKey, Store};
 use biseo_when::{Period, Resolved, Unclear};
 use jiff::ZonedDateTime;
+use jiff::civil::Date;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -194,16 +195,36 @@ impl Read {
         self.read_date(when, biseo_when::period(when.as_str(), self.asked_at()))
     }
 
+    /// The day of something that has happened: "Monday" and "November 20" are the latest ones, today
+    /// included. Words that can only lie ahead, such as "tomorrow", still give that day.
+    pub fn past_day(&self, when: &When) -> Result<Date> {
+        let only_day = |period: &Period| period.first.filter(|day| period.last == Some(*day));
+        let read = |words: &str| biseo_when::period(words, self.asked_at());
+        let is_past =
+            |period: &Period| only_day(period).is_some_and(|day| day <= self.asked_at().date());
+        // "last" can be read only before words that leave their week, month or year open.
+        let readings = [when.as_str().to_owned(), format!("last {}", when.as_str())];
+        let past = readings.iter().filter_map(|words| read(words).ok()).find(is_past);
+        let reading = past.map_or_else(|| read(when.as_str()), Ok);
+        let day = reading.map(|period| only_day(&period).map(Resolved::on)).transpose();
+        let which_day = || {
+            self.ask_about(when, self.language().pick("어느 날인가요?", "Which day was it?").into())
+        };
+        Ok(self.read_date(when, day.ok_or_else(which_day)?)?.date)
+    }
+
     /// The new date of something that moves. What the words leave out stays as it is.
     pub fn reschedule(&self, when: &When, current: &Resolved) -> Result<Resolved> {
         self.read_date(when, biseo_when::reschedule(when.as_str(), self.asked_at(), current))
     }
 
+    fn ask_about(&self, when: &When, question: String) -> ToolError {
+        let question = Question::open(question);
+        ToolError::asking(Question { unclear_date: Some(when.as_str().into()), ..question })
+    }
+
     fn read_date<T: Serialize>(&self, when: &When, reading: Result<T, Unclear>) -> Result<T> {
-        let date = reading.map_err(|unclear| {
-            let question = Question::open(unclear.question(self.language()));
-            ToolError::asking(Question { unclear_date: Some(when.as_str().into()), ..question })
-        })?;
+        let date = reading.map_err(|it| self.ask_about(when, it.question(self.language())))?;
         let reading = DateReading::new(when.as_str(), serde_json::to_value(&date)?);
         self.draft().plan.dates.push(reading);
         Ok(date)

@@ -181,7 +181,9 @@ impl Read {
                 phrases::no_access(name, self.language()),
             ));
         }
-        let after = after.map(|fields| checked(collection, fields)).transpose()?;
+        let after = after.map(|fields| checked(collection, fields)).transpose();
+        let after =
+            after.map_err(|fault| outdated(collection, &row.id, before).unwrap_or(fault))?;
         if before == after.as_ref() {
             return Ok(());
         }
@@ -209,6 +211,16 @@ impl Read {
         });
         Ok(())
     }
+}
+
+/// The fault of a record that was stored before its collection's fields changed.
+fn outdated(collection: &Collection, id: &str, stored: Option<&Fields>) -> Option<ToolError> {
+    let fault = collection.schema().ok()?.check(&stored?.clone().into()).err()?;
+    Some(ToolError::failed(format!(
+        "record {id} no longer fits {} ({fault}); change the fields back, or export the records, \
+         correct them and import them again",
+        collection.name
+    )))
 }
 
 /// Fields in their stored form, if they pass the collection's schema.

@@ -76,7 +76,8 @@ async fn p5_plans_that_race_cannot_break_a_rule_together() {
 
 #[tokio::test]
 async fn neither_undo_nor_import_gets_around_a_rule() {
-    let desk = Desk::with(agent_with(Collection::of::<Note>().check(at_most_one))).await;
+    let notes = Collection::of::<Note>().users_may_import().check(at_most_one);
+    let desk = Desk::with(agent_with(notes)).await;
     desk.stored("me", "a").await;
     desk.model.calls("remove", json!({"text": "a"}));
     let removed = desk.order("Delete a").await.receipts.remove(0);
@@ -94,7 +95,7 @@ async fn neither_undo_nor_import_gets_around_a_rule() {
 
 #[tokio::test]
 async fn an_import_is_previewed_adds_nothing_twice_and_takes_nothing_from_others() {
-    let desk = Desk::new().await;
+    let desk = Desk::with(agent_with(Collection::of::<Note>().users_may_import())).await;
     let file = b"text,colour\na,red\na,red\nb,";
     let waiting = desk.session.import("notes", file, false).await.unwrap();
     assert_eq!((waiting.approvals[0].changes.len(), codes(&waiting)), (3, vec!["ignored_fields"]));
@@ -157,8 +158,7 @@ async fn p7_imports_and_states_keep_to_the_users_rights_unless_the_administrator
     let notes = Collection::of::<Note>().scope(Scope::Shared).writer(Grant::Role("hr".into()));
     let desk = Desk::with(agent_with(notes)).await;
     let (file, state) = (b"text\na", json!({"app:rule": 1}).as_object().unwrap().clone());
-    let import = desk.session.import("notes", file, true).await.unwrap();
-    assert_eq!(refusals(&import), [Some(Check::Access)]);
+    assert!(matches!(desk.session.import("notes", file, true).await, Err(Error::Forbidden(_))));
     assert_eq!(
         refusals(&desk.session.set_state(state.clone()).await.unwrap()),
         [Some(Check::Access)]
@@ -169,4 +169,56 @@ async fn p7_imports_and_states_keep_to_the_users_rights_unless_the_administrator
     administrator.set_state(state.clone()).await.unwrap();
     assert_eq!(desk.notes().await, ["a"]);
     assert_eq!(desk.session.state().await.unwrap(), state);
+}
+
+#[tokio::test]
+async fn only_an_administrator_imports_unless_the_collection_lets_its_users() {
+    let (own, hr) = (Collection::of::<Note>, || Grant::Role("hr".into()));
+    let shared = || own().scope(Scope::Shared);
+    let kept = || own().writer(hr()).only_writers_write();
+    for (notes, allowed, reason) in [
+        (own(), &["admin"][..], "skips the rules"),
+        (own().writer(hr()), &["admin"], "skips the rules"),
+        (shared(), &["admin"], "skips the rules"),
+        (shared().writer(hr()), &["admin"], "skips the rules"),
+        (kept(), &[], "command line"),
+        (own().users_may_import(), &["staff", "hr", "admin"], ""),
+        (shared().users_may_import(), &["staff", "hr", "admin"], ""),
+        (shared().writer(hr()).users_may_import(), &["hr", "admin"], "roles: hr, admin"),
+        (kept().users_may_import(), &["hr"], "roles: hr"),
+    ] {
+        let desk = Desk::with(agent_with(notes)).await;
+        let importers = desk.runtime.agents().remove(0).collections.remove(0).importers;
+        for role in ["staff", "hr", "admin"] {
+            let session = desk.runtime.session("notes", &user(role).role(role), "s").unwrap();
+            let imported = match session.import("notes", b"text\na", true).await {
+                Err(Error::Forbidden(why)) if why.contains(reason) => false,
+                turn => turn.unwrap().receipts.len() == 1,
+            };
+            let offered = importers.as_ref().is_none_or(|all| all.iter().any(|it| it == role));
+            assert_eq!([imported, offered], [allowed.contains(&role); 2], "{role} {allowed:?}");
+        }
+        let turn = desk.session.as_administrator().import("notes", b"text\nb", true).await;
+        assert_eq!(turn.unwrap().receipts.len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_waiting_import_is_refused_once_users_may_no_longer_import() {
+    let desk = Desk::with(agent_with(Collection::of::<Note>().users_may_import())).await;
+    let waiting = desk.session.import("notes", b"text\na", false).await.unwrap();
+    let desk = desk.restart(agent()).await;
+    assert!(desk.approve(&waiting.approvals[0].id).await.reply.contains("Only an administrator"));
+    assert!(desk.notes().await.is_empty());
+}
+
+#[tokio::test]
+async fn a_record_that_no_longer_fits_is_named_as_the_cause() {
+    let desk = Desk::new().await;
+    desk.stored("me", "a").await;
+    let stricter = Collection::from_schema("notes", json!({"required": ["due"]}));
+    let desk = desk.restart(agent_with(stricter).tool(reword())).await;
+    let turn = desk.session.call_tool("reword", json!({"text": "a", "to": "b"})).await.unwrap();
+    let reason = turn.calls[0].reason.as_ref().unwrap();
+    assert!(reason.contains("no longer fits notes") && reason.contains("due"), "{reason}");
 }

@@ -78,3 +78,45 @@ async fn an_approval_outlives_the_trimming_of_its_turn() {
     }
     assert_eq!(desk.say("yes").await.receipts.len(), 1);
 }
+
+#[tokio::test]
+async fn a_past_day_is_the_latest_that_fits_the_words() {
+    /// Say when something was.
+    #[biseo::tool]
+    fn spent(cx: &biseo::Read, when: biseo::When) -> biseo::Result<String> {
+        Ok(cx.past_day(&when)?.to_string())
+    }
+    // It is Wednesday, 8 July 2026.
+    let desk = Desk::with(bare_agent().tool(spent())).await;
+    for (number, (words, day)) in [
+        ("on Monday", Some("2026-07-06")),
+        ("금요일에", Some("2026-07-03")),
+        ("Wednesday", Some("2026-07-08")),
+        ("last Wednesday", Some("2026-07-01")),
+        ("November 20", Some("2025-11-20")),
+        ("7월 1일", Some("2026-07-01")),
+        ("7/8", Some("2026-07-08")),
+        ("the 20th", Some("2026-06-20")),
+        ("3일", Some("2026-07-03")),
+        ("추석", Some("2025-10-06")),
+        ("어제 저녁", Some("2026-07-07")),
+        ("3 days ago", Some("2026-07-05")),
+        ("tomorrow", Some("2026-07-09")),
+        ("3일 뒤", Some("2026-07-11")),
+        ("in 1 day", Some("2026-07-09")),
+        ("this Friday", Some("2026-07-10")),
+        ("2026-11-20", Some("2026-11-20")),
+        ("last week", None),
+        ("June", None),
+        ("3pm", None),
+        ("whenever", None),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let session = desk.session_of("me", &number.to_string());
+        let turn = session.call_tool("spent", json!({"when": words})).await.unwrap();
+        assert_eq!(turn.calls[0].result.as_ref().and_then(|it| it.as_str()), day, "{words}");
+        assert_eq!(turn.reply.ends_with('?'), day.is_none(), "{words}: {}", turn.reply);
+    }
+}

@@ -35,7 +35,10 @@ collections:
     scope: shared
     fields: {title: Text, due?: date, size: int?, status: [yes, no]}
     writers: [{role: lead}]
+    users_may_import: true
     labels: {title: {ko: 제목, en: Title}}
+  claims:
+    fields: {amount: integer}
 ";
 
 #[tokio::test]
@@ -62,16 +65,19 @@ async fn a_folder_becomes_the_agent_that_it_describes_however_it_was_saved() {
             session(User::new("lead").role("lead")),
             "제목,status,due\n문,yes,2026.7.1",
         );
-        assert_eq!(
-            me.import("tickets", file.as_bytes(), true).await.unwrap().status,
-            Status::Failed
-        );
+        let refused = me.import("tickets", file.as_bytes(), true).await;
+        assert!(matches!(refused, Err(Error::Forbidden(_))));
         assert_eq!(
             lead.import("tickets", file.as_bytes(), true).await.unwrap().status,
             Status::Done
         );
         assert_eq!(me.records("tickets").await.unwrap()[0]["due"], "2026-07-01");
         assert!(lead.import("tickets", b"title,status\nx,maybe", true).await.is_err());
+
+        assert!(matches!(
+            lead.import("claims", b"amount\n1", true).await,
+            Err(Error::Forbidden(_))
+        ));
 
         me.set_state(json!({"user:name": "민수"}).as_object().unwrap().clone()).await.unwrap();
         assert_eq!(me.send("Hi").await.unwrap().warnings[0].code, "step_limit");

@@ -10,7 +10,7 @@ import { useLoad } from "../../lib/hooks.js";
 import { html, useEffect, useState } from "../../lib/preact.js";
 import { href } from "../../lib/router.js";
 import { NotFoundPage, Page } from "../../shell/page.js";
-import { auth } from "../../state/auth.js";
+import { auth, mayImport } from "../../state/auth.js";
 import { FeedButton } from "./feed.js";
 import { ExportButton, ImportButton } from "./transfer.js";
 
@@ -114,7 +114,7 @@ function CollectionPage({ agent, collection }) {
         : html`<${Empty}
             icon="table"
             title=${t("records.empty")}
-            text=${t("records.emptyText")}
+            text=${t(mayImport(collection) ? "records.emptyText" : "records.emptyNoImportText")}
           />`;
     }
     const { items, next } = page;
@@ -149,11 +149,7 @@ function CollectionPage({ agent, collection }) {
   };
 
   const actions = html`
-    <${ImportButton}
-      url=${url}
-      collection=${collection}
-      onChange=${() => setView({ q, cursors: [] })}
-    />
+    ${mayImport(collection) && html`<${ImportButton} url=${url} collection=${collection} onChange=${() => setView({ q, cursors: [] })} />`}
     <${ExportButton} url=${url} collection=${collection} />
     ${collection.feeds.length > 0 && auth.value.mode === "team" && html`<${FeedButton} url="${url}/feed" />`}
   `;

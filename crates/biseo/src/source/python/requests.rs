@@ -75,6 +75,9 @@ pub(super) enum Request {
     Period {
         words: When,
     },
+    PastDay {
+        words: When,
+    },
     Reschedule {
         words: When,
         current: Resolved,
@@ -192,6 +195,7 @@ async fn serve(cx: &Cx, request: Request) -> Result<Value> {
         },
         Request::Resolve { words } => json!(cx.resolve(&words)?),
         Request::Period { words } => json!(cx.period(&words)?),
+        Request::PastDay { words } => json!(cx.past_day(&words)?),
         Request::Reschedule { words, current } => json!(cx.reschedule(&words, &current)?),
         Request::Describe { date } => date.describe(cx.language(), cx.asked_at().date()).into(),
         Request::Find(selection) => records::find(cx, selection).await?,

@@ -182,3 +182,24 @@ def escalate(tool_context):
     );
     assert_eq!(desk.call("act_break", json!({})).await.outcome, CallOutcome::Unknown);
 }
+
+#[tokio::test]
+#[ignore = "needs Python"]
+async fn a_tool_reads_a_past_day_and_catches_the_runtimes_error() {
+    let (desk, _folder) = desk_with(
+        r#"
+from biseo import BiseoError, When
+
+def spent(when: When, tool_context):
+    try:
+        tool_context.new_id()
+    except BiseoError as error:
+        return [when.past_day(), type(error).__module__]
+"#,
+    )
+    .await;
+    assert_eq!(
+        desk.result("spent", json!({"when": "Monday"})).await,
+        json!(["2026-07-06", "biseo"])
+    );
+}
