@@ -4,6 +4,9 @@
 
 mod arguments;
 mod marking;
+mod number;
+#[cfg(test)]
+mod number_tests;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +20,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use arguments::Schema;
 pub use arguments::{Missing, missing};
+#[doc(hidden)]
+pub use number::{Numeral, numerals};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_EXAMPLES: usize = 4000;

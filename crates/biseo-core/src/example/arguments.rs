@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{ExampleError, Mark};
+use super::{ExampleError, Mark, number};
 
 const MAX_SCHEMA_HOPS: usize = 16;
 
@@ -120,6 +120,8 @@ struct Pending<'a> {
     /// The part of the mark's path that is still ahead.
     rest: &'a str,
     value: &'a str,
+    /// The whole sentence, where a number may go on beyond its mark.
+    text: &'a str,
 }
 
 impl<'a> Pending<'a> {
@@ -144,7 +146,7 @@ pub(super) fn build(
         let value = mark.fixed.as_deref().or(text.get(mark.range.clone()));
         let value = value.ok_or_else(|| ExampleError(format!("`{}` marks no text", mark.path)))?;
         let rest = &mark.path;
-        Ok(Pending { mark, rest, value })
+        Ok(Pending { mark, rest, value, text })
     });
     let pending = pending.collect::<Result<Vec<_>, ExampleError>>()?;
     object(Schema::new(parameters), &pending, partial)
@@ -205,11 +207,10 @@ fn single(schema: Schema, marks: &[Pending]) -> Result<Value, ExampleError> {
     if let (Some(sign), 2, true) =
         (marks.iter().position(|it| it.value == "-"), marks.len(), schema.is_number())
     {
-        let amount = &marks[1 - sign];
-        return scalar(
-            schema,
-            Pending { value: &format!("-{}", scalar(schema, *amount)?), ..*amount },
-        );
+        let amount = marks[1 - sign];
+        let value = format!("-{}", scalar(schema, amount)?);
+        let mark = &Mark { fixed: Some(value.clone()), ..amount.mark.clone() };
+        return scalar(schema, Pending { mark, value: &value, ..amount });
     }
     let values = marks.iter().map(|mark| scalar(schema, *mark));
     let mut values = values.collect::<Result<Vec<_>, _>>()?;
@@ -233,10 +234,13 @@ fn scalar(schema: Schema, mark: Pending) -> Result<Value, ExampleError> {
     if !mark.rest.is_empty() {
         return Err(mark.error("is not an argument of the tool: its parent has no fields"));
     }
-    // A number may have its unit with it: "3개", "20 minutes".
-    let is_unit = |c: char| schema.is_number() && (c.is_alphabetic() || c == ' ');
-    let literal = serde_json::from_str::<Value>(mark.value.trim_matches(is_unit));
-    let literal = literal.or_else(|_| serde_json::from_str(mark.value)).unwrap_or_default();
+    let json = serde_json::from_str::<Value>(mark.value).ok();
+    let literal = match mark.mark.fixed {
+        _ if !schema.is_number() => json,
+        Some(_) => json.or_else(|| number::read(mark.value, 0..mark.value.len())),
+        None => number::read(mark.text, mark.mark.range.clone()).or(json.filter(Value::is_boolean)),
+    };
+    let literal = literal.unwrap_or_default();
     let choices = schema.choices();
     if !choices.is_empty() {
         let is_chosen = |choice: &&&Value| match choice {
@@ -260,6 +264,13 @@ fn scalar(schema: Schema, mark: Pending) -> Result<Value, ExampleError> {
     };
     if fits {
         return Ok(literal);
+    }
+    if schema.is_number() && literal.is_null() && mark.mark.fixed.is_none() {
+        return Err(mark.error(format_args!(
+            "takes a number, and `{}` is not all of one clear number; mark it with its sign and \
+             every digit, or write `[{}=VALUE words]`",
+            mark.value, mark.mark.path
+        )));
     }
     Err(mark.error(format_args!(
         "has the type {}, which `{}` is not; write `[{}=VALUE words]`",

@@ -6,7 +6,7 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::arguments::Schema;
-use super::{Example, Mark};
+use super::{Example, Mark, numerals};
 use crate::model::ToolSpec;
 use crate::text::plain;
 
@@ -29,6 +29,12 @@ impl Example {
             let (folded, words) = (text.to_ascii_lowercase(), words.to_ascii_lowercase());
             let found = folded.match_indices(&words).map(|(start, it)| start..start + it.len());
             let mut found = Vec::from_iter(found.filter(|it| !it.is_empty()));
+            if Schema::new(&tool.parameters).find(&path).is_some_and(Schema::is_number) {
+                let equal = numerals(&text).into_iter().filter(|numeral| {
+                    numeral.to_json().is_some_and(|it| it.as_f64() == words.parse().ok())
+                });
+                found = equal.map(|numeral| numeral.range).collect();
+            }
             // A model may have written the date in ISO 8601.
             found.extend(is_date.then(|| biseo_when::find(&text)).into_iter().flatten());
             match found.into_iter().find(is_free) {

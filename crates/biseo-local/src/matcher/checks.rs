@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use biseo_core::example::{Example, Mark};
+use biseo_core::example::{Example, Mark, numerals};
 use biseo_core::model::{Effect, ModelRequest, ToolSpec};
 use serde_json::Value;
 
@@ -66,12 +66,19 @@ pub(super) fn is_number_as_in_examples(
     tool: &ToolSpec,
     request: &ModelRequest,
 ) -> bool {
-    let words = &read.text[mark.range.clone()];
-    let is_bare = mark.fixed.is_none() && !words.contains(char::is_alphabetic);
-    if is_bare || !words.contains(|c: char| c.is_ascii_digit()) || !mark.is_number(&tool.parameters)
-    {
-        return true;
-    }
+    let numeral = numerals(&read.text).into_iter().find(|it| overlap(&it.range, &mark.range));
+    let Some(numeral) = numeral.filter(|_| mark.is_number(&tool.parameters)) else { return true };
+    let (Some(before), Some(after)) = (
+        read.text.get(mark.range.start..numeral.range.start),
+        read.text.get(numeral.range.end..mark.range.end),
+    ) else {
+        // It is only a part, as the "two" of "two thousand" is.
+        return false;
+    };
+    let pieces = match mark.fixed {
+        Some(_) => vec![&read.text[mark.range.clone()]],
+        None => [before, after].into_iter().filter(|it| it.contains(char::is_alphabetic)).collect(),
+    };
     let shape = |text: &str| {
         text.to_lowercase().replace(
             |c: char| c == ' ' || mark.fixed.is_none() && (c.is_ascii_digit() || c == '.'),
@@ -81,11 +88,9 @@ pub(super) fn is_number_as_in_examples(
     let has_slot = |example: &&Example| {
         example.marks.iter().any(|it| leaf(&it.path) == leaf(&mark.path) && it.fixed == mark.fixed)
     };
-    request
-        .examples
-        .iter()
-        .filter(has_slot)
-        .any(|example| shape(&example.text).contains(&shape(words)))
+    pieces.into_iter().all(|piece| {
+        request.examples.iter().filter(has_slot).any(|it| shape(&it.text).contains(&shape(piece)))
+    })
 }
 
 pub(super) fn check_lists_and_dates(

@@ -11,6 +11,7 @@ use super::call::{self, Caution};
 use super::fit::Reading;
 use super::labels::{After, leaf};
 use super::library::Library;
+use super::numbers::Plain;
 use super::sentence::Sentence;
 use super::{clauses, context};
 use crate::mechanism::Mechanism;
@@ -79,12 +80,25 @@ impl<'a> Judge<'a> {
         }
         let reading = self.library.read(text, self.request, after)?;
         let mut reading = reading.ok_or_else(|| ModelError::Abstained("it has no words".into()))?;
-        // Two values for one argument are two calls, and no reason to drop one.
-        if Mechanism::Schemas.is_on() && self.one_for_each_value(&reading).is_none() {
-            call::settle(&mut reading, self.request);
+        self.settle(&mut reading);
+        let is_sure = call::propose(&reading, self.request, self.caution).is_ok();
+        let plain = Plain::of(text).filter(|it| !(is_sure && it.is_marked_in(&reading.example)));
+        if let Some(plain) = plain
+            && let Some(other) = self.library.read(&plain.text, self.request, after)?
+            && let Some(other) = plain.restored(other, self.request)
+        {
+            reading = other;
+            self.settle(&mut reading);
         }
         self.readings.insert((text.into(), after), reading.clone());
         Ok(reading)
+    }
+
+    fn settle(&self, reading: &mut Reading) {
+        // Two values for one argument are two calls, and no reason to drop one.
+        if Mechanism::Schemas.is_on() && self.one_for_each_value(reading).is_none() {
+            call::settle(reading, self.request);
+        }
     }
 
     /// None where one call can take both values, as a list does.

@@ -22,6 +22,7 @@ mod fit;
 mod korean;
 mod labels;
 mod library;
+mod numbers;
 mod parts;
 mod phrasing;
 mod regimen;

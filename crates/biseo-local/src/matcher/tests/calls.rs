@@ -114,6 +114,19 @@ fn an_amendment_can_add_to_a_list() {
 fn a_number_is_read_from_words_like_an_examples() {
     let saved = call(&schedule_agent(), SAVE, "[items.title 면접] [items.remind_minutes 25분 전]");
     assert_eq!(saved, Ok(json!({"items": [{"title": "면접", "remind_minutes": 25}]})));
+    let minutes = |marked: &str| {
+        let saved = call(&schedule_agent(), SAVE, &format!("[items.title 면접] {marked}"));
+        saved.map(|it| it["items"][0]["remind_minutes"].clone())
+    };
+    assert_eq!(minutes("[items.remind_minutes 이십오 분 전]"), Ok(json!(25)));
+    for marked in [
+        "[items.remind_minutes 이십 시간 전]",
+        "[items.remind_minutes 1],200",
+        "[items.remind_minutes 1.5]",
+        "[items.remind_minutes=2 two] hundred",
+    ] {
+        assert_eq!(minutes(marked), Err(Doubt::BadArguments), "{marked}");
+    }
 }
 
 #[test]
