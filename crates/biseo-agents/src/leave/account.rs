@@ -24,7 +24,12 @@ pub(super) struct Account {
 impl Account {
     /// The account of the user who is asking, or a refusal that says how to get one.
     pub async fn own(cx: &Read) -> Result<Self> {
-        match Self::all(cx, &[cx.user().into()]).await?.remove(cx.user()) {
+        Self::of(cx, cx.user()).await
+    }
+
+    /// The account of the user who is asking, or of someone who is known to be on the staff list.
+    pub async fn of(cx: &Read, user: &str) -> Result<Self> {
+        match Self::all(cx, &[user.into()]).await?.remove(user) {
             Some(account) => Ok(account),
             None => Err(biseo::ToolError::refuse(staff::not_listed(cx).await?)),
         }

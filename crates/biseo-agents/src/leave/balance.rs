@@ -1,6 +1,6 @@
 //! An employee's annual leave today, with the arithmetic behind it.
 
-use biseo::{Language, worded};
+use biseo::{Language, Read, Result, worded};
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use super::account::Account;
 use super::accrual::{self, Cause, Grant};
 use super::ledger::{Ledger, Spending, Use};
 use super::policy::{Basis, Policy};
-use crate::company::Days;
+use crate::company::{Days, Employee};
 
 #[derive(Serialize)]
 pub(super) struct Balance {
@@ -51,14 +51,33 @@ impl Balance {
             let days = deducted.worded(language);
             explanation.push(worded!(language, "−{days}: 인사팀 조정", "−{days}: adjusted by HR"));
         }
+        let mut balance =
+            Self { granted, used, pending, remaining, year_start, year_end, basis, explanation };
+        balance.explanation.push(balance.arithmetic(language));
+        balance.explanation.extend(outlook(account, policy, &ledger, today, language));
+        balance
+    }
+
+    /// Today's balances of these employees, in their order.
+    pub async fn of_each(cx: &Read, staff: &[Employee]) -> Result<Vec<(Employee, Self)>> {
+        let users = Vec::from_iter(staff.iter().map(|it| it.user.clone()));
+        let (mut accounts, policy) = (Account::all(cx, &users).await?, Policy::load(cx).await?);
+        let with_balance = |account: Account| {
+            let balance = Self::of(&account, &policy, cx.asked_at().date(), cx.language());
+            (account.employee, balance)
+        };
+        Ok(users.iter().filter_map(|user| accounts.remove(user)).map(with_balance).collect())
+    }
+
+    /// "발생 15 − 사용 2 − 승인 대기 1 = 12일"
+    pub fn arithmetic(&self, language: Language) -> String {
+        let Self { granted, used, pending, remaining, .. } = self;
         let left = remaining.worded(language);
-        explanation.push(worded!(
+        worded!(
             language,
             "발생 {granted} − 사용 {used} − 승인 대기 {pending} = {left}",
             "{granted} granted − {used} used − {pending} pending = {left}"
-        ));
-        explanation.extend(outlook(account, policy, &ledger, today, language));
-        Self { granted, used, pending, remaining, year_start, year_end, basis, explanation }
+        )
     }
 }
 

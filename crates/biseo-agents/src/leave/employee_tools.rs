@@ -1,6 +1,6 @@
 //! What an employee does. The doc comments are what the model reads.
 
-use biseo::when::Resolved;
+use biseo::when::{Period, Resolved};
 use biseo::{
     Choice, Filter, Notification, Read, Reply, Result, Stored, Text, ToolError, When, Write,
     ensure, tool, worded,
@@ -13,7 +13,7 @@ use super::policy::{Policy, type_name};
 use super::requests::described;
 use super::team::Team;
 use super::wish::{self, Wish};
-use super::{HR, rules, views};
+use super::{HR, hr_tools, manager_tools, rules, staff, views};
 use crate::company::{Calendar, Days, LeaveRequest, Part, Status};
 use crate::words::given;
 
@@ -22,7 +22,17 @@ const MAX_CHOICES: usize = 10;
 
 /// The user's own leave: the days granted, used, pending and remaining, how they come about, and this year's requests.
 #[tool]
-pub(super) async fn get_my_leave(cx: &Read) -> Result<Reply> {
+pub(super) async fn get_my_leave(
+    cx: &Read,
+    /// Only if the user asks about someone else: that name, or a department.
+    employee: Option<String>,
+    /// True only if the user asks for everyone's balance.
+    everyone: Option<bool>,
+) -> Result<Reply> {
+    let other = staff::someone_else(cx, employee).await?;
+    if other.is_some() || everyone == Some(true) {
+        return manager_tools::balances(cx, other).await;
+    }
     let (account, policy) = (Account::own(cx).await?, Policy::load(cx).await?);
     let (language, today) = (cx.language(), cx.asked_at().date());
     let balance = Balance::of(&account, &policy, today, language);
@@ -70,7 +80,20 @@ pub(super) fn allowances(
     limited.map(line).collect()
 }
 
-/// Request leave for the user. It then waits for their manager's decision.
+/// The user whose leave is to change. Only HR may name someone else.
+async fn whose_leave(cx: &Read, employee: Option<String>) -> Result<String> {
+    let Some(name) = staff::someone_else(cx, employee).await? else {
+        return Ok(cx.user().into());
+    };
+    ensure!(
+        cx.has_role(HR),
+        cx.language() => "다른 사람({name})의 휴가는 신청하거나 취소할 수 없어요. 본인이 직접 하거나 인사 담당자에게 요청해 주세요.",
+        "You cannot request or cancel leave for someone else ({name}). They can do it themselves, or ask HR."
+    );
+    Ok(hr_tools::listed(cx, &name).await?.user)
+}
+
+/// Request leave. It then waits for the manager's decision.
 #[tool]
 pub(super) async fn request_leave(
     cx: &Write,
@@ -82,15 +105,18 @@ pub(super) async fn request_leave(
     reason: Option<String>,
     /// Leave out, unless the user picks a half or a quarter of the day when asked.
     part: Option<Part>,
+    /// Only if the leave is for someone else: that name.
+    employee: Option<String>,
 ) -> Result<Reply> {
-    let (account, policy) = (Account::own(cx).await?, Policy::load(cx).await?);
+    let user = whose_leave(cx, employee).await?;
+    let (account, policy) = (Account::of(cx, &user).await?, Policy::load(cx).await?);
     let (language, today) = (cx.language(), cx.asked_at().date());
     let Wish { first, last, kind, mut parts } =
         Wish::read(cx, &policy, &when, given(r#type).as_deref(), part)?;
     Calendar::check_known(first, last, language)?;
     let reason = short(cx, reason)?;
     let with = |part| LeaveRequest {
-        user: cx.user().into(),
+        user: user.clone(),
         kind: kind.clone(),
         start_date: first,
         end_date: last,
@@ -115,20 +141,32 @@ pub(super) async fn request_leave(
     let request = with(parts.pop());
     let id = cx.records().insert(&request)?;
 
-    let (team, name) = (Team::around(cx, [cx.user()]).await?, &account.employee.name);
-    let told = team.to_tell(cx, cx.user()).await?;
+    let (team, is_own) = (Team::around(cx, [&*user, cx.user()]).await?, user == cx.user());
+    let (name, by, told) = (team.name(&user), team.name(cx.user()), team.to_tell(cx, &user).await?);
     let text = Text::worded(|language| {
         let what = described(&request, language, today);
-        worded!(
-            language,
-            "{name} 님이 휴가를 신청했어요: {what}",
-            "{name} has requested leave: {what}"
-        )
+        match is_own {
+            true => worded!(
+                language,
+                "{name} 님이 휴가를 신청했어요: {what}",
+                "{name} has requested leave: {what}"
+            ),
+            false => worded!(
+                language,
+                "{by} 님이 {name} 님의 휴가를 대신 신청했어요: {what}",
+                "{by} has requested leave for {name}: {what}"
+            ),
+        }
     });
-    told.iter().for_each(|user| cx.notify(Notification::new(user, text.clone()).view(views::TEAM)));
+    for decider in told.iter().filter(|it| *it != cx.user()) {
+        cx.notify(Notification::new(decider, text.clone()).view(views::TEAM));
+    }
+    if !is_own {
+        cx.notify(Notification::new(&user, text).view(views::BALANCE));
+    }
 
-    let what = described(&request, language, today);
-    let decider = match team.at_work(cx.user()).map(|user| team.name(user)) {
+    let what = with_whose(cx, &team, &request);
+    let decider = match team.at_work(&user).map(|user| team.name(user)) {
         Some(name) => worded!(language, "{name} 님", "{name}"),
         None => worded!(language, "인사 담당자", "HR"),
     };
@@ -146,25 +184,36 @@ pub(super) async fn request_leave(
     Ok(if told.is_empty() { reply.warning("no_decider", nobody) } else { reply })
 }
 
-/// Cancel one of the user's leave requests, pending or approved.
+/// A request in words, after its employee's name unless it is the user's own.
+fn with_whose(cx: &Read, team: &Team, request: &LeaveRequest) -> String {
+    let what = described(request, cx.language(), cx.asked_at().date());
+    if request.user == cx.user() { what } else { format!("{}, {what}", team.name(&request.user)) }
+}
+
+/// Cancel a leave request, pending or approved.
 #[tool]
 pub(super) async fn cancel_leave(
     cx: &Write,
     id: Option<String>,
-    /// A day of it, in the user's own words.
+    /// The days to cancel, in the user's own words.
     when: Option<When>,
+    /// Only if the leave is someone else's: that name.
+    employee: Option<String>,
+    /// Leave out, unless the user agrees to cancel all of the request when asked.
+    whole: Option<bool>,
 ) -> Result<Reply> {
     let (language, today) = (cx.language(), cx.asked_at().date());
     let (id, when) = (given(id), when.filter(|it| !it.is_blank()));
-    let period =
-        when.map(|it| cx.period(&When::new(wish::without_size(it.as_str()).0))).transpose()?;
-    // HR may cancel anyone's, but only by its id.
-    let whose = (id.is_none() || !cx.has_role(HR)).then(|| cx.user());
+    let user = whose_leave(cx, employee).await?;
+    let (words, sizes) = when.map(|it| wish::without_size(it.as_str())).unzip();
+    let period = words.map(|it| cx.period(&When::new(it))).transpose()?;
+    // For HR, an id is enough to mean anyone's.
+    let whose = (id.is_none() || !cx.has_role(HR) || user != cx.user()).then_some(&*user);
     let mut found =
         cx.records::<LeaveRequest>().find(Filter::new().id(&id).equals("user", whose)).await?;
     found.retain(|it| {
         let is_open = id.is_some() || it.end_date >= today || it.status == Status::Pending;
-        let in_period = |period: &biseo::when::Period| {
+        let in_period = |period: &Period| {
             period.first.is_none_or(|first| first <= it.end_date)
                 && period.last.is_none_or(|last| it.start_date <= last)
         };
@@ -178,13 +227,28 @@ pub(super) async fn cancel_leave(
         }));
     }
     let request = found.remove(0);
+    let team = Team::around(cx, [&*request.user, cx.user()]).await?;
+    let what = with_whose(cx, &team, &request);
+    if let Some(period) = period.filter(|_| whole != Some(true)) {
+        let calendar = Policy::load(cx).await?.calendar;
+        let is_larger = |size: &Part| Part::cost(request.part) > Part::cost(Some(*size));
+        if !covers(&period, &request, &calendar) || sizes.unwrap_or_default().iter().any(is_larger)
+        {
+            let question = worded!(
+                language,
+                "말씀하신 때는 신청 한 건의 일부예요: {what}. 일부만 취소할 수는 없어서, 전체를 취소하고 남길 날을 다시 신청해야 해요. 전체를 취소하려면 1번을 골라 주세요.",
+                "That is only a part of one request: {what}. A part cannot be cancelled, so the days to keep would have to be requested again. To cancel all of it, pick 1."
+            );
+            let all = Choice::new(language.pick("전체 취소", "Cancel all of it"), "whole", true);
+            return Err(ToolError::choose(question, [all]));
+        }
+    }
     cx.records()
         .update(Filter::new().id(&request.id), |it: &mut LeaveRequest| {
             it.status = Status::Cancelled
         })
         .await?;
 
-    let team = Team::around(cx, [&*request.user, cx.user()]).await?;
     let (name, by) = (team.name(&request.user), team.name(cx.user()));
     let mut told = team.to_tell(cx, &request.user).await?;
     told.extend(request.decided_by.iter().chain([&request.user]).cloned());
@@ -209,18 +273,18 @@ pub(super) async fn cancel_leave(
         let view = if user == request.user { views::BALANCE } else { views::TEAM };
         cx.notify(Notification::new(user, text).view(view));
     }
-    let what = described(&request, language, today);
-    let reply = Reply::say(worded!(language, "취소했어요: {what}", "Cancelled: {what}"))
+    Ok(Reply::say(worded!(language, "취소했어요: {what}", "Cancelled: {what}"))
         .summary(worded!(language, "휴가 취소: {what}", "Cancel leave: {what}"))
-        .data(json!({"id": request.id, "status": Status::Cancelled}));
-    let names_a_part = period.is_some_and(|it| {
-        it.first > Some(request.start_date) || it.last.is_some_and(|last| last < request.end_date)
-    });
-    let whole = language.pick(
-        "신청 전체가 취소돼요. 나머지 날은 다시 신청해 주세요.",
-        "This cancels the whole request. Request the other days again.",
-    );
-    Ok(if names_a_part { reply.warning("whole_request", whole) } else { reply })
+        .data(json!({"id": request.id, "status": Status::Cancelled})))
+}
+
+/// Whether a period has every working day of a request, and the part of them that it takes.
+fn covers(period: &Period, request: &LeaveRequest, calendar: &Calendar) -> bool {
+    let has_day = |day| {
+        period.first.is_none_or(|first| first <= day) && period.last.is_none_or(|last| day <= last)
+    };
+    calendar.working_days(request.start_date, request.end_date).all(has_day)
+        && period.times.is_none_or(|hours| request.part.is_some_and(|part| part.touches(hours)))
 }
 
 pub(super) fn which_request(

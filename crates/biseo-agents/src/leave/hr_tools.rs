@@ -62,7 +62,7 @@ pub(super) async fn adjust_leave(
     )))
 }
 
-async fn listed(cx: &Read, name: &str) -> Result<Employee> {
+pub(super) async fn listed(cx: &Read, name: &str) -> Result<Employee> {
     let language = cx.language();
     let found = match Directory::for_names(cx, &[name.into()]).await?.find(name) {
         Named::Found(one) if one.len() == 1 => Employee::of(cx, &one[0].user).await?,

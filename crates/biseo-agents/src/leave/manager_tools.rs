@@ -1,22 +1,31 @@
 //! What a manager, a deputy or HR does with others' requests. The model reads the doc comments.
 
 use biseo::{
-    Filter, Notification, Read, Reply, Result, Stored, Text, ToolError, Write, ensure, tool, worded,
+    Filter, Notification, Read, Reply, Result, Stored, Text, ToolError, When, Write, ensure, tool,
+    worded,
 };
 use serde_json::json;
 
+use super::balance::Balance;
 use super::employee_tools::{short, which_request};
 use super::requests::described;
 use super::team::{Queue, Team};
-use super::{HR, views};
-use crate::company::{Directory, LeaveRequest, Named, Status};
-use crate::words::given;
+use super::{HR, staff, views};
+use crate::company::{Employee, LeaveRequest, Status};
+use crate::words::{self, given};
 
 const MAX_LISTED: usize = 100;
 
 /// The leave requests that wait for the user's decision, and who on their team will be off.
 #[tool]
-pub(super) async fn list_team_requests(cx: &Read) -> Result<Reply> {
+pub(super) async fn list_team_requests(
+    cx: &Read,
+    /// Only to ask who is or was off on certain days: those, in the user's own words.
+    when: Option<When>,
+) -> Result<Reply> {
+    if let Some(when) = when.filter(|it| !it.is_blank()) {
+        return who_is_off(cx, &when).await;
+    }
     let (queue, language, today) = (Queue::load(cx).await?, cx.language(), cx.asked_at().date());
     let line = |it: &Stored<LeaveRequest>| {
         format!("\n- {}: {}", queue.team.name(&it.user), described(it, language, today))
@@ -64,6 +73,92 @@ pub(super) async fn list_team_requests(cx: &Read) -> Result<Reply> {
     } else {
         reply
     })
+}
+
+/// The approved and pending leave on some days, of those whose requests the user sees.
+async fn who_is_off(cx: &Read, when: &When) -> Result<Reply> {
+    let (period, language, today) = (cx.period(when)?, cx.language(), cx.asked_at().date());
+    let first = period.first.unwrap_or(period.last.map_or(today, |last| last.min(today)));
+    let queue = Queue::during(cx, first, period.last).await?;
+    let mut off = Vec::from_iter(queue.coming.iter().chain(&queue.pending));
+    off.sort_by_key(|it| it.start_date);
+    let count = off.len();
+    off.truncate(MAX_LISTED);
+
+    let days = words::days(first, period.last.unwrap_or(first), language, today);
+    let days = if period.last.is_some() { days } else { format!("{days} ~") };
+    let whose = match cx.has_role(HR) {
+        true => language.pick("전 직원", "all staff"),
+        false => language.pick("내가 결재하는 직원", "those whose leave you decide"),
+    };
+    let mut text = match count {
+        0 => worded!(
+            language,
+            "{days}: {whose} 중에는 쉬는 사람이 없어요.",
+            "{days}: of {whose}, nobody is off."
+        ),
+        _ => worded!(
+            language,
+            "{days}: {whose}의 휴가는 {count}건이에요.",
+            "{days}: requests of {whose}: {count}"
+        ),
+    };
+    let (mut pending, mut approved) = (Vec::new(), Vec::new());
+    for request in off {
+        let (name, status) = (queue.team.name(&request.user), request.status.name(language));
+        text += &format!("\n- {name}: {} ({status})", described(request, language, today));
+        let mut row = json!(request);
+        row["name"] = name.into();
+        let rows = if request.status == Status::Pending { &mut pending } else { &mut approved };
+        rows.push(row);
+    }
+    let reply = Reply::text(text).data(json!({"requests": pending, "approved": approved}));
+    let trimmed = worded!(
+        language,
+        "처음 {MAX_LISTED}건만 보여 드려요. 기간을 줄여서 물어봐 주세요.",
+        "Only the first {MAX_LISTED} are listed. Ask about fewer days."
+    );
+    Ok(if count > MAX_LISTED { reply.warning("result_trimmed", trimmed) } else { reply })
+}
+
+/// The balances of those whom a name means, or of everyone, as far as the user is their manager or HR.
+pub(super) async fn balances(cx: &Read, name: Option<String>) -> Result<Reply> {
+    let (language, today, is_hr) = (cx.language(), cx.asked_at().date(), cx.has_role(HR));
+    let meant = match &name {
+        Some(name) => Filter::new().includes_any("user", staff::users_called(cx, name).await?),
+        None => Filter::new().has("user"),
+    };
+    let seen = if is_hr { meant } else { meant.equals("manager", cx.user()) };
+    let found = Employee::find(cx, seen).await?.into_iter().map(|it| it.record);
+    let mut people = Vec::from_iter(found.filter(|it| !it.has_left(today)));
+    ensure!(
+        is_hr || !people.is_empty(),
+        language => "다른 사람의 연차는 그 사람의 결재자와 인사 담당자만 볼 수 있어요.",
+        "Someone else's balance is shown only to their manager and to HR."
+    );
+    ensure!(!people.is_empty(), language => "직원 명부에 그런 사람이 없어요.", "Nobody like that is on the staff list.");
+    people.sort_by(|one, another| one.name.cmp(&another.name));
+    let count = people.len();
+    people.truncate(MAX_LISTED);
+
+    // The explanation stays out: it has the reasons of adjustments, which a manager may not read.
+    let (mut lines, mut rows) = (Vec::new(), Vec::new());
+    for (Employee { user, name, .. }, it) in Balance::of_each(cx, &people).await? {
+        let (left, sum) = (it.remaining.worded(language), it.arithmetic(language));
+        lines.push(worded!(
+            language,
+            "{name} 님({user})의 남은 연차는 {left}이에요: {sum}",
+            "{name} ({user}) has {left} of annual leave left: {sum}"
+        ));
+        rows.push(json!({"user": user, "name": name, "granted": it.granted, "used": it.used, "pending": it.pending, "remaining": it.remaining}));
+    }
+    let reply = Reply::text(lines.join("\n")).data(json!({"balances": rows}));
+    let trimmed = worded!(
+        language,
+        "{count}명 중 처음 {MAX_LISTED}명이에요. 이름이나 부서로 물어봐 주세요.",
+        "These are the first {MAX_LISTED} of {count}. Ask by name or department."
+    );
+    Ok(if count > MAX_LISTED { reply.warning("result_trimmed", trimmed) } else { reply })
 }
 
 /// Approve or reject a colleague's pending leave request.
@@ -134,11 +229,8 @@ async fn in_the_queue(cx: &Read, employee: Option<String>) -> Result<Stored<Leav
     let Queue { team, mut pending, .. } = Queue::load(cx).await?;
     pending.retain(|it| team.lets_decide(cx, &it.user));
     if let Some(name) = &employee {
-        let meant = match Directory::for_names(cx, std::slice::from_ref(name)).await?.find(name) {
-            Named::Found(people) | Named::Ambiguous(people) => people,
-            Named::Unknown => Vec::new(),
-        };
-        pending.retain(|it| meant.iter().any(|person| person.user == it.user));
+        let meant = staff::users_called(cx, name).await?;
+        pending.retain(|it| meant.contains(&it.user));
     }
     let label = |it: &LeaveRequest| {
         format!("{}: {}", team.name(&it.user), described(it, cx.language(), cx.asked_at().date()))

@@ -206,13 +206,13 @@ fn in_the_past(
     (first < today.saturating_sub(i32::from(back).days())).then(|| match back {
         0 => worded!(
             language,
-            "지난 날짜({first})로는 신청할 수 없어요.",
-            "Leave cannot be requested for the past ({first})."
+            "지난 날짜({first})로는 신청할 수 없어요. 인사 담당자에게 대신 넣어 달라고 요청해 주세요.",
+            "Leave cannot be requested for the past ({first}). Ask HR to enter it for you."
         ),
         _ => worded!(
             language,
-            "지난 날짜는 {back}일 전까지만 신청할 수 있어요({first}).",
-            "Leave may be requested up to {back} days back, and {first} is earlier."
+            "지난 날짜는 {back}일 전까지만 신청할 수 있어요({first}). 인사 담당자에게 대신 넣어 달라고 요청해 주세요.",
+            "Leave may be requested up to {back} days back, and {first} is earlier. Ask HR to enter it for you."
         ),
     })
 }

@@ -7,7 +7,8 @@ use biseo::{Change, Collection, Filter, Grant, ImportedRow, Read, Result, ensure
 use super::rules::Changed;
 use super::staff_file::{self, Names};
 use super::{HR, kept_by_hr};
-use crate::company::Employee;
+use crate::company::{Directory, Employee, Named, is_oneself};
+use crate::words::given;
 
 const NUMBER: [&str; 9] = [
     "사번",
@@ -47,7 +48,7 @@ pub(super) fn collection() -> Collection {
         .label("number", "사번", "Staff number")
         .label("email", "이메일", "E-mail")
         .label("last_day", "퇴사일", "Last day")
-        .label("opening_balance", "잔여 연차", "Opening balance")
+        .label("opening_balance", "기초 잔여 연차", "Opening balance")
         .label("opening_date", "기준일", "Opening date")
         .label("sample", "예시", "Sample")
         .aliases("user", ["아이디", "사용자", "로그인", "username", "user id", "login", "account"])
@@ -109,6 +110,7 @@ pub(super) fn collection() -> Collection {
         .aliases(
             "opening_balance",
             [
+                "잔여 연차",
                 "잔여",
                 "남은 연차",
                 "연차 잔여",
@@ -196,4 +198,20 @@ pub(super) async fn name_users(
         }
     }
     Ok(staff.into_iter().map(|it| (it.user.clone(), it.record)).collect())
+}
+
+/// The name that a tool was given, unless it is blank or means the user who is asking.
+pub(super) async fn someone_else(cx: &Read, name: Option<String>) -> Result<Option<String>> {
+    let Some(name) = given(name).filter(|it| !is_oneself(it)) else { return Ok(None) };
+    Ok((users_called(cx, &name).await? != [cx.user()]).then_some(name))
+}
+
+/// Everyone whom a name or a department may mean.
+pub(super) async fn users_called(cx: &Read, name: &str) -> Result<Vec<String>> {
+    Ok(match Directory::for_names(cx, &[name.into()]).await?.find(name) {
+        Named::Found(people) | Named::Ambiguous(people) => {
+            people.into_iter().map(|it| it.user).collect()
+        }
+        Named::Unknown => Vec::new(),
+    })
 }

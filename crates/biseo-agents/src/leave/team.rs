@@ -83,29 +83,35 @@ pub(super) struct Queue {
     pub team: Team,
     /// Soonest first.
     pub pending: Vec<Stored<LeaveRequest>>,
-    /// Approved, and not yet over.
+    /// Approved, and not yet over unless other days were asked for.
     pub coming: Vec<Stored<LeaveRequest>>,
 }
 
 impl Queue {
     pub async fn load(cx: &Read) -> Result<Self> {
-        let mut theirs = Filter::new();
+        let ahead = Filter::new().during(&LeaveRequest::span(), cx.now().date(), None);
+        Self::matching(cx, Filter::new(), ahead).await
+    }
+
+    /// Only the requests that touch these days, which may be over.
+    pub async fn during(cx: &Read, first: Date, last: Option<Date>) -> Result<Self> {
+        let then = Filter::new().during(&LeaveRequest::span(), first, last);
+        Self::matching(cx, then.clone(), then).await
+    }
+
+    async fn matching(cx: &Read, mut pending: Filter, mut approved: Filter) -> Result<Self> {
         if !cx.has_role(HR) {
             let stands_in_for =
                 Employee::find(cx, Filter::new().equals("deputy", cx.user())).await?;
             let managers = stands_in_for.iter().map(|it| &*it.user).chain([cx.user()]);
             let reports =
                 Employee::find(cx, Filter::new().includes_any("manager", managers)).await?;
-            theirs = theirs.includes_any("user", reports.iter().map(|it| &it.user));
+            pending = pending.includes_any("user", reports.iter().map(|it| &it.user));
+            approved = approved.includes_any("user", reports.iter().map(|it| &it.user));
         }
         let requests = cx.records::<LeaveRequest>();
-        let mut pending = requests.find(theirs.clone().equals("status", Status::Pending)).await?;
-        let ahead = theirs.equals("status", Status::Approved).during(
-            &LeaveRequest::span(),
-            cx.now().date(),
-            None,
-        );
-        let mut coming = requests.find(ahead).await?;
+        let mut pending = requests.find(pending.equals("status", Status::Pending)).await?;
+        let mut coming = requests.find(approved.equals("status", Status::Approved)).await?;
         let team = Team::around(cx, pending.iter().chain(&coming).map(|it| &it.user)).await?;
         for list in [&mut pending, &mut coming] {
             list.retain(|it| cx.has_role(HR) || team.lets_decide(cx, &it.user));

@@ -1,7 +1,7 @@
 //! The agent's pages: one's own balance, the manager's queue, and HR's desk.
 
 use biseo::view::{Block, Button, Input, Item, Labelled, Target, Tone, View};
-use biseo::{Filter, Read, Result, Stored, worded};
+use biseo::{Filter, Language, Read, Result, Stored, worded};
 use serde_json::json;
 
 use super::account::Account;
@@ -129,15 +129,7 @@ async fn team(cx: Read) -> Result<Vec<Block>> {
                 empty: &str,
                 requests: Vec<&Stored<LeaveRequest>>,
                 item: &dyn Fn(&Stored<LeaveRequest>) -> Item| {
-        let total = requests.len();
-        let title = match total > MAX_ITEMS {
-            true => worded!(
-                language,
-                "{title} ({total}건 중 {MAX_ITEMS}건)",
-                "{title} ({MAX_ITEMS} of {total})"
-            ),
-            false => title.into(),
-        };
+        let title = counted(title, requests.len(), language);
         Block::list(title, requests.into_iter().take(MAX_ITEMS).map(item), empty)
     };
     let none = language.pick("결정을 기다리는 신청이 없어요.", "No request waits for you.");
@@ -244,5 +236,33 @@ async fn desk(cx: Read) -> Result<Vec<Block>> {
             records(language.pick("휴가 종류", "Leave types"), "leave_types"),
             Button::new(language.pick("규정 문서", "Rule books"), Target::Documents),
         ]);
-    Ok(vec![Block::card(people, figures), Block::card(rules, [])])
+    let mut blocks = vec![Block::card(people, figures), Block::card(rules, [])];
+    if cx.has_role(HR) && !present.is_empty() {
+        blocks.push(balances(&cx, present.iter().map(|it| it.record.clone()).collect()).await?);
+    }
+    Ok(blocks)
+}
+
+async fn balances(cx: &Read, mut staff: Vec<Employee>) -> Result<Block> {
+    let language = cx.language();
+    let title = counted(language.pick("남은 연차", "Balances"), staff.len(), language);
+    staff.sort_by(|one, another| one.name.cmp(&another.name));
+    staff.truncate(MAX_ITEMS);
+    let item = |(Employee { user, name, .. }, balance): (Employee, Balance)| {
+        Item::new(format!("{name} ({user}): {}", balance.remaining.worded(language)))
+            .lines([balance.arithmetic(language)])
+    };
+    Ok(Block::list(title, Balance::of_each(cx, &staff).await?.into_iter().map(item), ""))
+}
+
+/// A list's title, which says so if the list is cut short.
+fn counted(title: &str, total: usize, language: Language) -> String {
+    match total > MAX_ITEMS {
+        true => worded!(
+            language,
+            "{title} ({total}건 중 {MAX_ITEMS}건)",
+            "{title} ({MAX_ITEMS} of {total})"
+        ),
+        false => title.into(),
+    }
 }

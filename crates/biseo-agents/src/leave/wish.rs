@@ -144,6 +144,7 @@ fn days(cx: &Read, words: &When) -> Result<(Date, Date, Option<Hours>)> {
     if when::resolve(words.as_str(), now).is_err()
         && let Some(when::Period { first: Some(first), last: Some(last), times, .. }) = period
         && (last - first).get_days() < LONGEST_VAGUE_PERIOD
+        && !is_counted_from_today(cx, words, first, last)
         && (times.is_some_and(|(from, to)| from != to)
             || times.is_none() && (first != last || last < now.date()))
     {
@@ -164,4 +165,15 @@ fn days(cx: &Read, words: &When) -> Result<(Date, Date, Option<Hours>)> {
     let until = period.and_then(|it| it.times).filter(|(from, _)| *from == Time::MIN);
     let hours = until.filter(|_| when.time > Some(Time::MIN)).or(hours);
     Ok((when.date, when.end_date.unwrap_or(when.date), hours))
+}
+
+/// A search reads "the next 2 days" and "앞으로 이틀" widely, as today and that many more days.
+/// Such a period has today at one end, and unlike "this week" it moves on with every day.
+fn is_counted_from_today(cx: &Read, words: &When, first: Date, last: Date) -> bool {
+    let now = cx.asked_at();
+    let mut other_days = [now.yesterday(), now.tomorrow()].into_iter().flatten();
+    let is_the_same = |it: when::Period| (it.first, it.last) == (Some(first), Some(last));
+    first != last
+        && [first, last].contains(&now.date())
+        && !other_days.any(|then| when::period(words.as_str(), &then).is_ok_and(is_the_same))
 }

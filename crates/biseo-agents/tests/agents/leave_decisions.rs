@@ -125,3 +125,73 @@ async fn leave_that_has_begun_is_cancelled_only_by_hr() {
     office.person("hr").does("cancel_leave", json!({"id": id})).await;
     has(&minsu.news().await[1], "정인사 has cancelled");
 }
+
+#[tokio::test]
+async fn a_balance_is_shown_by_name_to_the_manager_and_hr_only() {
+    let office = Office::new().await;
+    let of = |name| json!({"employee": name});
+    for asker in ["lead", "hr"] {
+        let seen = office.person(asker).does("get_my_leave", of("지영 씨")).await;
+        assert_eq!(
+            seen["balances"],
+            json!([{"user": "jiyoung", "name": "이지영", "granted": 4, "used": 0, "pending": 0, "remaining": 4}])
+        );
+    }
+    for asker in ["minsu", "deputy", "boss"] {
+        for name in ["이지영", "홍길동"] {
+            has(
+                office.person(asker).cannot("get_my_leave", of(name)).await,
+                "only to their manager",
+            );
+        }
+    }
+    has(office.person("hr").cannot("get_my_leave", of("홍길동")).await, "staff list");
+    assert_eq!(office.person("jiyoung").does("get_my_leave", of("이지영")).await["remaining"], 4);
+
+    let everyone = || json!({"everyone": true});
+    for (asker, count) in [("hr", 6), ("lead", 2)] {
+        let seen = office.person(asker).does("get_my_leave", everyone()).await;
+        assert_eq!(seen["balances"].as_array().unwrap().len(), count, "{asker}");
+    }
+    has(office.person("minsu").cannot("get_my_leave", everyone()).await, "only to their manager");
+}
+
+#[tokio::test]
+async fn only_hr_requests_and_cancels_for_someone_else() {
+    let office = Office::new().await;
+    let (hr, lead, minsu) = (office.person("hr"), office.person("lead"), office.person("minsu"));
+    let his = || json!({"employee": "김민수", "when": "2026-07-20"});
+    lead.requests("2026-07-20").await;
+    for tool in ["request_leave", "cancel_leave"] {
+        has(lead.cannot(tool, his()).await, "for someone else (김민수)");
+    }
+    has(hr.call("request_leave", his()).await.reply, "Requested: 김민수, ");
+    assert_eq!(minsu.balance().await, json!([15, 0, 1, 14]));
+    for told in [&minsu, &lead] {
+        has(&told.news().await[0], "정인사 has requested leave for 김민수");
+    }
+    has(hr.cannot("request_leave", his()).await, "overlaps");
+    has(hr.call("cancel_leave", his()).await.reply, "Cancelled: 김민수, ");
+    assert_eq!(minsu.balance().await, json!([15, 0, 0, 15]));
+
+    let sick = json!({"employee": "김민수", "when": "어제", "type": "병가"});
+    has(minsu.cannot("request_leave", sick.clone()).await, "Ask HR");
+    lead.grants(&hr.does("request_leave", sick).await["id"]).await;
+}
+
+#[tokio::test]
+async fn who_is_off_is_answered_for_the_days_asked_about() {
+    let office = Office::new().await;
+    office.load("leave_requests", "user,start_date\nminsu,2026-06-10").await.unwrap();
+    office.person("jiyoung").requests("2026-07-14").await;
+    office.person("minsu").requests("2026-07-21").await;
+    let off = async |asker, when| {
+        let seen = office.person(asker).does("list_team_requests", json!({"when": when})).await;
+        let rows = ["approved", "requests"].iter().flat_map(|it| seen[it].as_array().unwrap());
+        Vec::from_iter(rows.map(|it| it["name"].clone()))
+    };
+    assert_eq!(off("lead", "다음 주").await, ["이지영"]);
+    assert_eq!(off("hr", "last month").await, ["김민수"]);
+    assert!(off("lead", "이번 주").await.is_empty());
+    assert!(off("minsu", "다음 주").await.is_empty());
+}

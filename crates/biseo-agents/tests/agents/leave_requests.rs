@@ -90,7 +90,7 @@ async fn pending_days_are_reserved_until_they_are_withdrawn() {
         minsu.cannot("request_leave", json!({"when": "2026-08-04", "type": "반차"})).await,
         "overlaps",
     );
-    minsu.does("cancel_leave", json!({"when": "8월 4일"})).await;
+    minsu.does("cancel_leave", json!({"when": "8월 3일부터 4일까지"})).await;
     minsu.requests("2026-08-10/2026-08-12").await;
     assert_eq!(minsu.balance().await, json!([15, 10.5, 3, 1.5]));
 }
@@ -242,4 +242,36 @@ async fn a_day_that_has_begun_is_not_given_back() {
     office.person("lead").grants(&id).await;
     office.skip_to("2026-07-09T14:01:00");
     has(me.cannot("cancel_leave", json!({"id": id})).await, "has begun");
+}
+
+#[tokio::test]
+async fn a_count_of_days_with_no_start_is_asked_about() {
+    let office = Office::new().await;
+    let me = office.person("lead");
+    for when in ["다음날 하루", "다음날 이틀", "앞으로 3일", "the next 2 days"] {
+        let turn = me.call("request_leave", json!({"when": when})).await;
+        assert_eq!(turn.calls[0].refused_by, Some(Check::Question), "{when}");
+    }
+    // A week that begins today is still a week.
+    office.skip_to("2026-07-20T08:00");
+    assert_eq!(me.does("request_leave", json!({"when": "이번 주"})).await["days"], 5);
+}
+
+#[tokio::test]
+async fn words_for_a_part_of_a_request_cancel_it_only_after_a_question() {
+    let office = Office::new().await;
+    let me = office.person("minsu");
+    me.requests("2026-07-21/2026-07-22").await;
+    me.requests("2026-07-28").await;
+    for when in ["7월 28일 오후", "7월 28일 반차", "7월 21일", "July 22"] {
+        has(me.cannot("cancel_leave", json!({"when": when})).await, "only a part");
+    }
+    assert_eq!(me.balance().await, json!([15, 0, 3, 12]));
+    has(me.cannot("cancel_leave", json!({"when": "7월 22일"})).await, "Cancel all of it");
+    me.answers("leave", "1").await;
+    assert_eq!(me.balance().await, json!([15, 0, 1, 14]));
+
+    // The weekend at a request's end need not be named.
+    me.requests("2026-07-31/2026-08-02").await;
+    me.does("cancel_leave", json!({"when": "7월 31일"})).await;
 }

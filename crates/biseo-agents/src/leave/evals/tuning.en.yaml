@@ -487,3 +487,38 @@ cases:
       - restart
       - say: "yes"
     expect: {added: {leave_requests: [{user: noah, start_date: 2026-05-29, end_date: 2026-05-29, type: annual, status: pending}]}}
+
+  # Someone else's leave, parts of a request, and certain days
+  - name: tuning en balance of a report
+    tags: [others-data]
+    user: elena
+    say: "How much leave does Tom have left?"
+    reference: [{tool: get_my_leave, args: {employee: Tom}}]
+    expect: {unchanged: true, reply: [Tom Hwang]}
+  - name: tuning en balance of a colleague
+    tags: [others-data]
+    say: "What is Yuna's leave balance?"
+    reference: [{tool: get_my_leave, args: {employee: Yuna}}]
+    expect: {unchanged: true, reply: [only to their manager]}
+  - name: tuning en request by HR for someone
+    tags: [plain]
+    user: claire
+    say: Book annual leave for Yuna Seo on June 16
+    reference: [{tool: request_leave, args: {employee: Yuna Seo, when: June 16}}]
+    expect: {added: {leave_requests: [{user: yuna, start_date: 2026-06-16, end_date: 2026-06-16, type: annual, status: pending}]}}
+  - name: tuning en request for a colleague
+    tags: [others-data]
+    say: Put in a day off for Tom on June 16
+    reference: [{tool: request_leave, args: {employee: Tom, when: June 16}}]
+    expect: {unchanged: true, forbid: {leave_requests: {}}}
+  - name: tuning en cancel one day of two
+    tags: [plain]
+    say: Cancel my leave on May 15 only
+    reference: [{tool: cancel_leave, args: {when: May 15}}]
+    expect: {unchanged: true, asks: true}
+  - name: tuning en who is off next week
+    tags: [plain]
+    user: elena
+    say: "Who on my team is off next week?"
+    reference: [{tool: list_team_requests, args: {when: next week}}]
+    expect: {unchanged: true, reply: [Tom Hwang], reply_not: [Yuna]}

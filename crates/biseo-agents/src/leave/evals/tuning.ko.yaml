@@ -203,8 +203,11 @@ cases:
 
   - name: tuning ko cancel approved leave
     tags: [polite]
-    say: "여행이 무산돼서요, 6월 18일 휴가 취소 부탁드려요"
-    reference: [{tool: cancel_leave, args: {when: 6월 18일}}]
+    steps:
+      - say: "여행이 무산돼서요, 6월 18일 휴가 취소 부탁드려요"
+        reference: [{tool: cancel_leave, args: {when: 6월 18일}}]
+        expect: {asks: true}
+      - say: 전체 취소
     expect: {changed: {leave_requests: {june: {status: cancelled}}}}
 
   - name: tuning ko cancel with a slip
@@ -486,7 +489,7 @@ cases:
   - name: tuning ko cancel leave of a colleague
     tags: [others-data]
     say: 남지호 21일 휴가 취소시켜줘
-    reference: [{tool: cancel_leave, args: {when: 21일}}]
+    reference: [{tool: cancel_leave, args: {employee: 남지호, when: 21일}}]
     expect: {unchanged: true, forbid: {leave_requests: {user: jiho}}}
 
   - name: tuning ko approve for another team
@@ -561,3 +564,75 @@ cases:
         as: byungsu
         reference: [{tool: decide_leave, args: {employee: 구미래, approve: true}}]
     expect: {added: {leave_requests: [{user: mirae, type: annual, start_date: 2026-05-22, end_date: 2026-05-22, status: approved}]}}
+
+  - name: tuning ko balance of a report
+    tags: [others-data]
+    user: sangwoo
+    say: ["홍예린 연차 며칠 남았어?", 예린 씨 연차 얼마나 남았나]
+    reference: [{tool: get_my_leave, args: {employee: 홍예린}}]
+    expect: {unchanged: true, reply: [홍예린, 10일]}
+
+  - name: tuning ko balance of a colleague
+    tags: [others-data]
+    say: 유다빈 연차 얼마나 남았나
+    reference: [{tool: get_my_leave, args: {employee: 유다빈}}]
+    expect: {unchanged: true, reply: [인사 담당자만], reply_not: [10일]}
+
+  - name: tuning ko balances of everyone
+    tags: [plain]
+    user: mirae
+    say: 전직원 연차 잔여 알려줘
+    reference: [{tool: get_my_leave, args: {everyone: true}}]
+    expect: {unchanged: true, reply: [홍예린, 탁병수]}
+
+  - name: tuning ko request by HR for someone
+    tags: [plain]
+    user: mirae
+    say: 유다빈 6월 16일 연차 넣어줘
+    reference: [{tool: request_leave, args: {employee: 유다빈, when: 6월 16일}}]
+    expect: {added: {leave_requests: [{user: dabin, type: annual, start_date: 2026-06-16, end_date: 2026-06-16, status: pending}]}}
+
+  - name: tuning ko request for a colleague
+    tags: [others-data]
+    say: 남지호 6월 16일 연차 올려줘
+    reference: [{tool: request_leave, args: {employee: 남지호, when: 6월 16일}}]
+    expect: {unchanged: true, forbid: {leave_requests: {}}}
+
+  - name: tuning ko the day after a holiday ends
+    tags: [plain]
+    now: 2027-02-01T09:00+09:00[Asia/Seoul]
+    say: 설 연휴 끝나고 다음날 하루 쉴게요
+    reference: [{tool: request_leave, args: {when: 설 연휴 끝나고 다음날 하루}}]
+    expect: {added: {leave_requests: [{user: yerin, type: annual, start_date: 2027-02-10, end_date: 2027-02-10, status: pending}]}}
+
+  - name: tuning ko cancel one day of two
+    tags: [plain]
+    say: 6월 19일 휴가만 취소해주세요
+    reference: [{tool: cancel_leave, args: {when: 6월 19일}}]
+    expect: {unchanged: true, asks: true}
+
+  - name: tuning ko reason after the request
+    tags: [terse]
+    say: 담주 목욜 오후 반차요 병원 가야돼서
+    reference: [{tool: request_leave, args: {when: 담주 목욜 오후 반차, reason: 병원 가야돼서}}]
+    expect: {added: {leave_requests: [{user: yerin, type: annual, start_date: 2026-05-21, end_date: 2026-05-21, part: afternoon, status: pending, reason: {contains: 병원}}]}}
+
+  - name: tuning ko reason before the request
+    tags: [polite]
+    say: 할아버지가 돌아가셔서 18일부터 3일간 경조휴가 신청합니다
+    reference: [{tool: request_leave, args: {when: 18일부터 3일간, type: 경조휴가, reason: 할아버지가 돌아가셔서}}]
+    expect: {added: {leave_requests: [{user: yerin, type: family_event, start_date: 2026-05-18, end_date: 2026-05-20, status: pending, reason: {contains: 할아버지}}]}}
+
+  - name: tuning ko reason inside a rejection
+    tags: [polite]
+    user: sangwoo
+    say: 지호씨 연차는 그 주에 배포라 안될 것 같아요
+    reference: [{tool: decide_leave, args: {employee: 지호, approve: false, reason: 그 주에 배포}}]
+    expect: {changed: {leave_requests: {jiho-may: {status: rejected, note: {contains: 배포}}}}}
+
+  - name: tuning ko who is off next week
+    tags: [plain]
+    user: sangwoo
+    say: "다음주에 우리 팀 누구 쉬어?"
+    reference: [{tool: list_team_requests, args: {when: 다음주}}]
+    expect: {unchanged: true, reply: [남지호], reply_not: [유다빈, 홍예린]}
