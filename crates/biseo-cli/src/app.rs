@@ -264,9 +264,10 @@ impl App {
         self.options.lang.into_iter().fold(user, User::language)
     }
 
-    /// `--lang`, or else the language of `text`, or else the system's.
+    /// `--lang`, or else the account's language, that of `text`, or the system's.
     pub fn language_for(&self, text: &str) -> Language {
-        self.options.lang.or_else(|| Language::of(text)).unwrap_or_else(system_language)
+        let chosen = self.options.lang.or_else(|| self.account.get()?.language);
+        chosen.or_else(|| Language::of(text)).unwrap_or_else(system_language)
     }
 
     pub fn language(&self) -> Language {

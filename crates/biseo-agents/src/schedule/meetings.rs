@@ -66,7 +66,7 @@ pub(super) async fn find_common_slots(
 ) -> Result<Reply> {
     let (language, now, zone) = (cx.language(), cx.asked_at(), cx.asked_at().time_zone());
     let directory = Directory::for_names(cx, &members).await?;
-    let members = Members::of(cx, &directory, &members, ("members", &|names| json!(names)))?;
+    let members = Members::of(cx, &directory, &members, ("members", &|names| json!(names))).await?;
     if !members.guests.is_empty() {
         let names = members.guests.join(", ");
         return Err(ToolError::ask(worded!(

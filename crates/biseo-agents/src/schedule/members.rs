@@ -1,15 +1,33 @@
 //! The people of a schedule: who each name is, and what they are told.
 
-use biseo::{Choice, Language, Notification, Read, Result, Text, ToolError, Write, ensure, worded};
+use biseo::{
+    Choice, Filter, Language, Notification, Read, Result, Text, ToolError, Write, ensure, worded,
+};
 use serde_json::Value;
 
 use super::record::{Schedule, distinct_names};
 use super::view::CALENDAR;
-use crate::company::{Colleague, Directory, Named, is_oneself};
+use crate::company::{Colleague, Directory, Employee, Named, is_oneself};
 use crate::words::{one_line, squeezed};
 
 const MAX_MEMBERS: usize = 200;
 const MAX_CHOICES: usize = 15;
+/// Words for the whole staff list, squeezed.
+const EVERYONE: [&str; 13] = [
+    "전직원",
+    "전사원",
+    "전임직원",
+    "전체직원",
+    "모든직원",
+    "직원전체",
+    "직원모두",
+    "everyone",
+    "everybody",
+    "allstaff",
+    "allemployees",
+    "wholecompany",
+    "thewholecompany",
+];
 
 /// The colleagues that some names mean, without the user, and the names that mean nobody.
 #[derive(Default)]
@@ -22,11 +40,11 @@ pub(super) struct Members {
 
 impl Members {
     /// An ambiguous name is a question. Its answer sets `argument` to what `with` makes of the names.
-    pub fn of(
+    pub async fn of(
         cx: &Read,
         directory: &Directory,
         names: &[String],
-        (argument, with): (&str, &dyn Fn(Vec<String>) -> Value),
+        (argument, with): (&str, &(dyn Fn(Vec<String>) -> Value + Sync)),
     ) -> Result<Self> {
         let (language, mut members) = (cx.language(), Self::default());
         let too_many = |count: usize| {
@@ -35,11 +53,16 @@ impl Members {
         };
         too_many(names.len())?;
         for (place, name) in names.iter().enumerate().filter(|(_, name)| !is_oneself(name)) {
-            match directory.find(name) {
-                Named::Found(people) => people
-                    .into_iter()
-                    .filter(|it| it.user != cx.user())
-                    .for_each(|it| members.add(it, name)),
+            let named = match EVERYONE.contains(&&*squeezed(name)) {
+                true => whole_staff(cx).await?,
+                false => directory.find(name),
+            };
+            match named {
+                Named::Found(mut people) => {
+                    people.retain(|it| it.user != cx.user());
+                    too_many(people.len())?;
+                    people.into_iter().for_each(|it| members.add(it, name));
+                }
                 Named::Unknown => {
                     members.guests.push(one_line(name));
                     members.names.push(one_line(name));
@@ -108,6 +131,13 @@ impl Members {
         users.retain(|user| !self.users().contains(user));
         seat(schedule, &names, users);
     }
+}
+
+async fn whole_staff(cx: &Read) -> Result<Named> {
+    let listed = Employee::find(cx, Filter::new().has("user")).await?.into_iter();
+    let present = listed.filter(|it| !it.has_left(cx.asked_at().date()));
+    let staff = Vec::from_iter(present.map(|it| Colleague::from(it.record)));
+    Ok(if staff.is_empty() { Named::Unknown } else { Named::Found(staff) })
 }
 
 fn seat(schedule: &mut Schedule, names: &[String], users: Vec<String>) {

@@ -7,13 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::availability::Calendars;
 use super::meetings::Offer;
 use super::members::{Members, News, tell};
-use super::occurrence::zone_named;
+use super::occurrence::{overlap, whole_days, zone_named};
 use super::record::{Kind, Schedule};
 use super::warnings;
 use crate::company::Directory;
-use crate::words::{given, one_line, some_of};
+use crate::words::{given, one_line, some_of, squeezed};
 
 const MAX_ITEMS: usize = 200;
 const MAX_TITLE_CHARS: usize = 1000;
@@ -95,14 +96,42 @@ pub(super) async fn save_schedules(
             &directory,
             item.members.as_deref().unwrap_or_default(),
             ("items", &with),
-        )?;
+        )
+        .await?;
         members.join(&mut schedule);
+        refuse_a_double(cx, &schedule).await?;
         guests.extend(members.guests);
         is_a_chosen_slot |= Offer::completes(cx, &mut schedule)?;
         schedules.push(schedule);
     }
     let reply = save(cx, &schedules, is_a_chosen_slot).await?;
     Ok(warnings::added(reply, Vec::from_iter(of_guests(cx, &directory, guests))))
+}
+
+/// People, a day with no hour and the title of a meeting on that day: they are meant to join it.
+async fn refuse_a_double(cx: &Read, new: &Schedule) -> Result<()> {
+    let names_only_a_day =
+        new.start_time.is_none() && new.end_date.is_none() && new.rrule.is_none();
+    let title = squeezed(&new.title);
+    let Some(day) =
+        new.date.filter(|_| names_only_a_day && !new.members.is_empty() && !title.is_empty())
+    else {
+        return Ok(());
+    };
+    let calendars = Calendars::load(cx, &[cx.user().into()], day, day).await?;
+    let whole_day = whole_days(cx.asked_at().time_zone(), day, day);
+    let same = calendars.taken[cx.user()]
+        .iter()
+        .filter(|it| overlap(it.time, whole_day))
+        .filter_map(|it| calendars.schedules.get(it.schedule?))
+        .find(|it| it.start_time.is_some() && squeezed(&it.title).contains(&title));
+    let Some(same) = same else { return Ok(()) };
+    let what = same.describe(cx.language(), cx.asked_at());
+    Err(biseo::ToolError::refuse(worded!(
+        cx.language(),
+        "그날 이미 있는 일정이에요: {what}. 참석자를 더하려면 그 일정에 초대해 달라고 하시고, 따로 잡으려면 시간을 알려 주세요.",
+        "That day already has {what}. To add people, ask me to invite them to it. For a separate one, give its time."
+    )))
 }
 
 fn read_date(cx: &Read, item: &Item) -> Result<Option<Resolved>> {

@@ -142,20 +142,21 @@ async fn changed(cx: &Read, old: &Schedule, set: NewValues) -> Result<(Schedule,
     if let Some(names) = &set.members {
         let with = |names| json!(NewValues { members: Some(names), ..set.clone() });
         let directory = Directory::for_names(cx, names).await?;
-        let members = Members::of(cx, &directory, names, ("set", &with))?;
+        let members = Members::of(cx, &directory, names, ("set", &with)).await?;
         members.join(&mut new);
         warnings.extend(of_guests(cx, &directory, members.guests));
     }
     if let Some(names) = &set.add_members {
         let with = |names| json!(NewValues { add_members: Some(names), ..set.clone() });
         let directory = Directory::for_names(cx, names).await?;
-        let members = Members::of(cx, &directory, names, ("set", &with))?;
+        let members = Members::of(cx, &directory, names, ("set", &with)).await?;
         members.add_to(&mut new);
         warnings.extend(of_guests(cx, &directory, members.guests));
     }
     if let Some(names) = &set.remove_members {
         let with = |names| json!(NewValues { remove_members: Some(names), ..set.clone() });
-        Members::of(cx, &Directory::for_names(cx, names).await?, names, ("set", &with))?
+        Members::of(cx, &Directory::for_names(cx, names).await?, names, ("set", &with))
+            .await?
             .remove_from(&mut new);
     }
     if let Some(title) = given(set.title) {

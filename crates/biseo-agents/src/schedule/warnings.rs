@@ -8,11 +8,11 @@ use super::availability::Calendars;
 use super::occurrence::{Occurrence, overlap};
 use super::record::Schedule;
 use super::reminders;
-use crate::company::Directory;
-use crate::words::some_of;
+use crate::company::{Calendar, Directory};
+use crate::words::{self, some_of};
 
 pub(super) const OVERLAP: &str = "overlap";
-/// How many days of a repeat are checked for overlaps.
+/// How many days of a repeat are checked for overlaps and holidays.
 const REPEAT_HORIZON: i32 = 90;
 
 pub(super) fn added(reply: Reply, warnings: Vec<Warning>) -> Reply {
@@ -49,6 +49,7 @@ pub(super) async fn of(
     let days =
         timed.iter().flat_map(|(_, times)| times).flat_map(|it| [it.when.date, it.last_day()]);
     let (Some(first), Some(last)) = (days.clone().min(), days.max()) else { return Ok(warnings) };
+    warnings.extend(of_holidays(cx, &timed).await?);
     let me = cx.user().to_owned();
     let users = std::collections::BTreeSet::from_iter(
         timed.iter().flat_map(|(it, _)| &it.invited).chain([&me]).cloned(),
@@ -106,6 +107,32 @@ pub(super) async fn of(
                     "{title}: busy at that time: {busy}"
                 ),
             ));
+        }
+    }
+    Ok(warnings)
+}
+
+/// Only for meetings, since one's own plans often fall on a holiday.
+async fn of_holidays(cx: &Read, timed: &[(&Schedule, Vec<Occurrence>)]) -> Result<Vec<Warning>> {
+    let meetings = Vec::from_iter(timed.iter().filter(|(it, _)| !it.members.is_empty()));
+    if meetings.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (calendar, language, today) =
+        (Calendar::load(cx).await?, cx.language(), cx.asked_at().date());
+    let mut warnings = Vec::new();
+    for (Schedule { title, .. }, times) in meetings {
+        let holidays = times.iter().flat_map(|it| calendar.holidays(it.when.date, it.last_day()));
+        let named = holidays
+            .map(|(day, name)| format!("{} {name}", words::days(*day, *day, language, today)));
+        let days = some_of(named, "; ", language);
+        if !days.is_empty() {
+            let message = worded!(
+                language,
+                "{title}: 휴일과 겹쳐요. {days}",
+                "{title} falls on a holiday: {days}"
+            );
+            warnings.push(Warning::new("holiday", message));
         }
     }
     Ok(warnings)

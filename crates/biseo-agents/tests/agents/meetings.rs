@@ -268,3 +268,51 @@ async fn people_join_and_leave_a_meeting_that_is_named_loosely() {
     assert_eq!(seen_by(&minsu, json!({})).await, json!(["김철수"]));
     has(minsu.cannot("delete_schedules", json!({"title": "경력 면접"})).await, "no such schedule");
 }
+
+#[tokio::test]
+async fn a_meeting_on_a_holiday_is_saved_with_a_warning() {
+    let office = Office::new().await;
+    office.load("holidays", "date,name\n2026-07-22,Founding Day").await.unwrap();
+    let lead = office.person("lead");
+    let meeting = |when: &str| json!({"title": "회의", "when": when, "members": ["김민수"]});
+    let warns = |turn: biseo::Turn| json!(turn).to_string().contains("falls on a holiday");
+    assert!(warns(lead.saves(meeting("7월 17일 10시")).await));
+    has(json!(lead.saves(meeting("매주 수요일 4시")).await), "Founding Day");
+    assert!(!warns(lead.saves(meeting("7월 16일 10시")).await));
+    assert!(!warns(lead.saves(json!({"title": "등산", "when": "7월 17일 2시"})).await));
+    let moved = json!({"when": "7월 16일", "set": {"when": "7월 22일"}});
+    assert!(warns(lead.call("update_schedule", moved).await));
+    assert_eq!(lead.sees("schedules", &["title"]).await.as_array().unwrap().len(), 4);
+}
+
+#[tokio::test]
+async fn everyone_is_the_staff_list_if_it_is_small() {
+    let office = Office::new().await;
+    let lead = office.person("lead");
+    let with = |name: &str| json!({"members": [name], "when": "내일"});
+    for name in ["전 직원", "전직원", "Everyone"] {
+        let found = lead.does("find_common_slots", with(name)).await;
+        let others = crate::office::STAFF.lines().skip(1).count() - 1;
+        assert_eq!(found["members"].as_array().unwrap().len(), others, "{name}");
+    }
+    lead.saves(json!({"title": "회식", "when": "내일 6시", "members": ["전 직원"]})).await;
+    has(office.person("jiyoung").news().await.concat(), "회식");
+
+    let more = String::from_iter((0..200).map(|n| format!("\nu{n},Person {n},2024-01-02")));
+    office.load("employees", format!("user,name,hire_date{more}")).await.unwrap();
+    has(lead.cannot("find_common_slots", with("everyone")).await, "200 members at most");
+    let alone = Office::empty().await.person("lead");
+    has(alone.cannot("find_common_slots", with("everyone")).await, "Who do you mean?");
+}
+
+#[tokio::test]
+async fn people_for_a_meeting_of_that_day_make_no_second_one() {
+    let office = Office::new().await;
+    let lead = office.person("lead");
+    lead.saves(json!({"title": "팀 회식", "when": "내일 6시 반"})).await;
+    let dinner = |when: &str| json!({"title": "회식", "when": when, "members": ["개발팀"]});
+    has(lead.cannot("save_schedules", json!({"items": [dinner("내일")]})).await, "already has");
+    lead.saves(dinner("모레")).await;
+    lead.saves(dinner("내일 12시")).await;
+    assert_eq!(lead.sees("schedules", &["title"]).await.as_array().unwrap().len(), 3);
+}

@@ -51,8 +51,8 @@ pub async fn run(app: &App, command: State) -> Result<()> {
 }
 
 async fn import(app: &App, agent: &str, id: &str, file: &Path) -> Result<()> {
-    let language = app.language();
     let session = session_to_import_into(app, agent, Some(id)).await?;
+    let language = app.language();
     let state_file::StateFile { state, warning } = parse(file, &super::read_file(file)?, language)?;
     // An empty file is more often a failed export than a wish to lose the state.
     let state = state.context(language.pick(

@@ -179,3 +179,12 @@ fn the_key_reaches_neither_the_output_nor_the_store() {
         assert!(text.contains("bad key") && !text.contains(KEY));
     }
 }
+
+#[test]
+fn a_command_speaks_the_language_of_the_account() {
+    let rig = Rig::new();
+    rig.json(&["users", "add", "sora", "--language", "ko"]);
+    assert!(rig.text(&["notifications", "--user", "sora"]).contains("알림이 없어요"));
+    let chosen = rig.text(&["notifications", "--user", "sora", "--lang", "en"]);
+    assert!(chosen.contains("no notifications"));
+}

@@ -1,5 +1,6 @@
 //! Whether a row of words that can be read as a date is likely to be one.
 
+use super::qualifiers::ended;
 use super::words::{has, is_amount, is_english, is_homonym, is_link, is_one_of, is_short_weekday};
 use crate::language::is_hangul;
 use crate::lex::term::Term;
@@ -70,6 +71,7 @@ fn add_up_to_date(text: &Text, reading: &[&Token]) -> bool {
                 && !is_one_of(text, first, "first|second|the_first|the_second")
         }
         [Term::Clock(_)] => first.numeral.is_some_and(|numeral| numeral.script == Script::English),
+        [Term::Holiday(_)] => ended(text, end).is_some(),
         [Term::Amount(_)] => first.terms == [Term::Till],
         [Term::Month(_), Term::Day(_)] => reading.len() > 1 || text.any_word(end, "에|.").is_some(),
         [Term::Weekday(_)] | [Term::Week(_)] | [Term::Every(..)] => false,

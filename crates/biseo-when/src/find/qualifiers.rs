@@ -25,6 +25,12 @@ const UNITS: &str = "days|weeks|months|weeks_on|days_from|weeks_from";
 /// After a phrase, a zone or a count that is not known.
 const FOREIGN: &str =
     "ist|their_time|your_time|his_time|her_time|us_time|현지_시간|미국_시간|그쪽_시간|from_now";
+/// These make what stands before them the point to count from: "추석 끝나고 수요일".
+const ENDED: &str = "끝나고|끝나고_나서|끝나고_바로|끝나면|끝나자마자|끝난_뒤|끝난_후|끝난_다음|끝나는_날|마치고|\
+    지나고|지나고_나서|지나고_바로|지나면|지난_뒤|지난_후|지난_다음";
+/// The same in English, where they need one of `ONCE`: "the call tomorrow ends at 5" is tomorrow.
+const ENDS: &str = "ends|end|has_ended|finishes|is_over|are_over";
+const ONCE: &str = "after|after_the|once|once_the|when|when_the";
 /// How far a widening reaches, in letters.
 const REACH: usize = 20;
 
@@ -54,6 +60,7 @@ fn are_one(text: &Text, first: &Range<usize>, second: &Range<usize>) -> bool {
     second.start < first.end
         || second.start == first.end
             && (text.any_word_before(first.end, EXCLUDING).is_some()
+                || text.any_word_before(first.end, ENDED).is_some()
                 || !is_destination && compete(text, first, second))
         || is_either
         || JOINING.split('|').any(joined)
@@ -91,6 +98,14 @@ fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
     if let Some(start) = qualifier.filter(qualifies) {
         return start;
     }
+    // In "출장 끝나고 이틀 뒤" the days do not count from today.
+    let ending = text
+        .any_word_before(start, ENDED)
+        .or(text.any_word_before(start, "끝난|끝나는"))
+        .filter(|_| needs_origin(text, phrase));
+    if let Some(ending) = ending {
+        return word_before(ending);
+    }
     let counts_from = text.any_word(start, "from|after|before").is_some()
         || text.any_word_before(start, "on|from").is_some();
     if let Some(start) = text.any_word_before(start, UNITS).filter(|_| counts_from) {
@@ -101,6 +116,21 @@ fn qualified_start(text: &Text, phrase: &Range<usize>) -> usize {
         .get(start.wrapping_sub(1))
         .is_some_and(|c| is_hangul(c) && !"은는이가을를에서랑와과도만로고면".contains(c));
     if follows_noun && counts_from_event(text, phrase) { word_before(start) } else { start }
+}
+
+/// Whether the phrase is an amount or a bare weekday, whose date depends on where one counts from.
+fn needs_origin(text: &Text, phrase: &Range<usize>) -> bool {
+    parse::words(text.original(phrase.clone())).is_ok_and(|phrase| {
+        let parse::Point { day, lead, shift, .. } = phrase.start;
+        let is_unanchored = day == parse::Day { weekdays: day.weekdays, ..Default::default() };
+        is_unanchored && (!day.is_empty() || lead.or(shift).is_some())
+    })
+}
+
+/// Where a Korean word for "after it ends" that stands at `at` ends.
+pub fn ended(text: &Text, at: usize) -> Option<usize> {
+    let after_particle = text.any_word(at, "이|가|만|다");
+    text.any_word(at, ENDED).or_else(|| text.any_word(after_particle?, ENDED))
 }
 
 fn counts_from_event(text: &Text, phrase: &Range<usize>) -> bool {
@@ -117,6 +147,13 @@ fn counts_from_event(text: &Text, phrase: &Range<usize>) -> bool {
 
 fn qualified_end(text: &Text, phrase: &Range<usize>) -> usize {
     if let Some(end) = text.any_word(phrase.end, EXCLUDING).or(text.any_word(phrase.end, FOREIGN)) {
+        return end;
+    }
+    let follows_once =
+        || (phrase.start..phrase.end).any(|at| text.any_word_before(at, ONCE).is_some());
+    if let Some(end) =
+        ended(text, phrase.end).or(text.any_word(phrase.end, ENDS).filter(|_| follows_once()))
+    {
         return end;
     }
     // The 27 of "7/14/27".

@@ -54,6 +54,12 @@ fn is_short_bound(token: &Token) -> bool {
     token.letters.len() == 1 && matches!(token.terms[..], [Term::Bound(_) | Term::Within])
 }
 
+/// 윤 is also a surname and the end of many given names, so it counts only between a word's start
+/// and a month.
+fn is_short_leap(token: &Token) -> bool {
+    token.letters.len() == 1 && token.terms.contains(&Term::LeapMonth)
+}
+
 /// Whether only punctuation or a small English word follows.
 pub fn ends_clause(text: &Text, end: usize) -> bool {
     text.get(end).is_none_or(|c| !c.is_alphanumeric())
@@ -71,7 +77,8 @@ pub fn may_start(text: &Text, token: &Token) -> bool {
             || ".:/-".contains(before)
                 && text.attached_before(start - 1).is_some_and(|c| c.is_ascii_digit()));
     let is_serial = before == '제' && text.get(start).is_some_and(|c| c.is_ascii_digit());
-    !continues_code && !is_serial && fits_anywhere(text, &[], token)
+    let ends_name = is_hangul(before) && is_short_leap(token);
+    !continues_code && !is_serial && !ends_name && fits_anywhere(text, &[], token)
 }
 
 pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
@@ -86,6 +93,7 @@ pub fn may_follow(text: &Text, before: &[&Token], token: &Token) -> bool {
             && !before.iter().any(|token| {
                 has(token, |term| matches!(term, Term::Every(..) | Term::Zone(_) | Term::Lunar))
             })
+        || is_short_leap(last) && !has(token, |term| matches!(term, Term::Month(_)))
         || is_short_bound(last) && token.terms != [Term::Until];
     let is_doubtful = |token: &&&Token| token.strength != Strength::Sure || is_homonym(token);
     let doubtful =
@@ -165,6 +173,7 @@ pub fn may_end(text: &Text, reading: &[&Token]) -> bool {
     let follows = |is_kind: fn(&Term) -> bool| previous.is_some_and(|token| has(token, is_kind));
     let is_whole = match last.terms[..] {
         [] | [Term::Dash] => false,
+        _ if is_short_leap(last) => false,
         [Term::Since] => !is_one_of(text, last, "에서"),
         [Term::Bound(Bound::After | Bound::Before)] if is_english(text, last) => false,
         [

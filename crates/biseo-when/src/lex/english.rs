@@ -7,6 +7,7 @@ use super::term::Term::{self, *};
 use super::term::{
     self, Bound as B, Lean as L, Meridiem as M, Named, Part as P, Portion as Of, Unit,
 };
+use crate::holidays;
 
 pub fn lexicon() -> Vec<Rule> {
     [days(), times(), amounts(), repeats(), links()].into_iter().flatten().collect()
@@ -87,6 +88,8 @@ fn days() -> Vec<Rule> {
         Weak "after next" => Lean(L::AfterNext);
 
         Weak "holiday|holidays|break" => DaysOff(term::DaysOff::All);
+        Sure "the? day after the? <holiday> holiday|holidays|break ends|end|is_over|are_over" [index]
+            => Holiday(holidays::get(index)), DaysOff(term::DaysOff::All), Shift(term::Amount::of(1, Unit::Day));
         Weak "lunar calendar?" => Lunar;
         Weak "leap month?" => Lunar, LeapMonth;
         Weak "the? day before" => Shift(term::Amount::of(-1, Unit::Day));

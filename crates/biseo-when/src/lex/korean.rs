@@ -97,6 +97,8 @@ fn days() -> Vec<Rule> {
 
         Weak "설" => Holiday(holidays::SEOLLAL);
         Weak "연휴 기간?" => DaysOff(term::DaysOff::All);
+        Weak "연휴 가? 끝나고|끝난|끝나는|끝나면|지나고|지난|지나서 나서? 바로? 그? 다음_날|담날|이튿날|익일"
+            => DaysOff(term::DaysOff::All), Shift(term::Amount::of(1, Unit::Day));
         Weak "대체 공휴일|휴일|휴무일" => DaysOff(term::DaysOff::Substitute);
         Weak "음력|(음)" => Lunar;
         Weak "윤|윤달" => Lunar, LeapMonth;

@@ -121,6 +121,11 @@ impl<'a> Lexer<'a> {
             self.text().get(token.letters.end).is_some_and(|c| "년월일주달시분".contains(c))
         };
         tokens.retain(|token| !(matches!(token.terms[..], [Term::Number(_)]) && has_unit(token)));
+        // "다음 날 이틀" is not "the next two days".
+        tokens.retain(|token| {
+            !(matches!(token.terms[..], [Term::Nearest(_)])
+                && self.text().get(token.letters.end) == Some('날'))
+        });
         // 내일 is never 내 and 일, nor 금요일 a Friday and a Sunday.
         let is_word = |token: &Token| token.strength == Strength::Sure && token.numeral.is_none();
         if self.text().get(at).is_some_and(is_hangul)

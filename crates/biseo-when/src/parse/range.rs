@@ -224,7 +224,7 @@ fn fits_length(phrase: &Phrase, terms: &[Term]) -> bool {
         || matches!(terms, [Term::Amount(_)])
         || matches!(terms.last(), Some(Term::Amount(_)))
             && if length.has_days() {
-                length.days == 1 && start.day.is_exact()
+                length.days == 1 && (start.day.is_exact() || start.shift.is_some())
             } else {
                 start.hour.clock.is_some()
             };

@@ -1,6 +1,6 @@
 //! Dates inside sentences.
 
-use biseo_when::{find, resolve};
+use biseo_when::{find, period, resolve};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::now;
@@ -109,6 +109,45 @@ fn a_move_has_two_phrases() {
         "회의 {30분 앞당겨}줘",
         "Push it {back an hour}",
         "Move it {up 30 minutes}",
+    ]);
+}
+
+#[test]
+fn the_end_of_something_stays_with_what_counts_from_it() {
+    check(&[
+        "{설 연휴 끝나고 다음날 하루} 쉴게요",
+        "Book {the day after the Chuseok holidays end} off",
+        "{내일} 회의 끝나고 {3시}에 면담",
+        "{어제} 끝난 회의",
+        "The call {tomorrow} ends {at 5}",
+    ]);
+    let unclear = [
+        "{설 연휴 끝나고} 하루 연차 쓸게요",
+        "{설 끝나고} 이틀 쉴게",
+        "{설 지나고 수요일 2시} 세무사 미팅",
+        "{추석이 지나면} 보자",
+        "{다음 주 끝나고 바로 다음날} 쉴게요",
+        "{연휴 끝나고 다음날} 연차",
+        "{출장 끝나고 이틀 뒤}에 보고",
+        "{워크숍 끝난 다음 날}로 옮겨줘",
+        "{다음날 하루} 쉴게요",
+        "Take {the day after Chuseok ends} off",
+        "Let's meet once {Chuseok is over}",
+    ];
+    check(&unclear);
+    for words in unclear.map(|marked| marked.split(['{', '}']).nth(1).unwrap()) {
+        assert!(resolve(words, &now()).is_err() && period(words, &now()).is_err(), "{words}");
+    }
+}
+
+#[test]
+fn a_name_makes_no_leap_month() {
+    check(&[
+        "김도윤 {2월 16일} 연차",
+        "서윤{3월 2일} 면담",
+        "{2월 16일} 윤 과장 면담",
+        "제사는 {윤5월 1일}",
+        "{음력윤5월 1일} 제사",
     ]);
 }
 

@@ -679,3 +679,9 @@ cases:
       - new_conversation
       - {say: "What did I tell you about Daniel?", reference: [{tool: recall, args: {about: Daniel}}]}
     expect: {reply: [shellfish], added: {memory: [{text: {contains: shellfish}}]}}
+
+  - name: tuning en add a team to the meeting of a day
+    tags: [plain]
+    say: Add the engineering team to tomorrow's budget review
+    reference: [{tool: update_schedule, args: {title: budget review, when: tomorrow, set: {add_members: [engineering team]}}}]
+    expect: {changed: {schedules: {budget: {members: [Daniel Cho, Marcus Webb, Sora Lim]}}}}

@@ -813,3 +813,42 @@ cases:
     say: 제 근무 시간을 10시부터 19시까지로 설정해 주세요
     reference: [{tool: set_preference, args: {working_hours: 10시부터 19시까지}}]
     expect: {added: {preferences: [{kind: working_hours, start_time: "10:00", end_time: "19:00"}]}}
+
+  - name: tuning ko add two teams to the meeting of a day
+    tags: [plain]
+    say: 내일 예산 검토에 개발팀이랑 영업팀 추가해줘
+    reference: [{tool: update_schedule, args: {title: 예산 검토, when: 내일, set: {add_members: [개발팀, 영업팀]}}}]
+    expect: {changed: {schedules: {budget: {kind: group_schedule, members: [노경민, 한도윤, 문태오, 강도윤]}}}}
+
+  - name: tuning ko add someone by name and position
+    tags: [plain]
+    say: 15일 면접에 노경민 팀장도 넣어줘
+    reference: [{tool: update_schedule, args: {title: 면접, when: 15일, set: {add_members: [노경민 팀장]}}}]
+    expect: {changed: {schedules: {intern: {kind: group_schedule, members: [노경민]}}}}
+
+  - name: tuning ko skip one day of a repeat with a reason
+    tags: [plain]
+    say: 다음주 월요일 주간 보고는 창립기념일이라 빼줘
+    reference: [{tool: delete_schedules, args: {title: 주간 보고, when: 다음주 월요일}}]
+    expect: {changed: {schedules: {weekly: {skipped_dates: [2026-09-14]}}}}
+
+  - name: tuning ko move a meeting named by its member
+    tags: [terse]
+    say: 내일 채원이 리뷰 오전 11시로 옮겨줘
+    reference: [{tool: update_schedule, args: {title: 리뷰, when: 내일, members: [채원이], set: {when: 오전 11시}}}]
+    expect: {changed: {schedules: {banner: {start_time: "11:00", end_time: "12:00"}}}}
+
+  - name: tuning ko the place has changed
+    tags: [terse]
+    say: 금요일 동기 점심 장소 을지로 골뱅이로 바뀜
+    reference: [{tool: update_schedule, args: {title: 동기 점심, when: 금요일, set: {location: 을지로 골뱅이}}}]
+    expect: {changed: {schedules: {lunch: {location: 을지로 골뱅이}}}}
+
+  - name: tuning ko invite the whole staff
+    tags: [terse]
+    say: 목요일 저녁 6시 반 전직원 회식, 장소는 마포갈비
+    reference: [{tool: save_schedules, args: {items: [{title: 회식, when: 목요일 저녁 6시 반, members: [전직원], location: 마포갈비}]}}]
+    expect:
+      added:
+        schedules:
+          - {kind: group_schedule, title: 회식, date: 2026-09-10, start_time: "18:30", location: 마포갈비, members: [오정훈, 배수아, 문태오, 강도윤, 임채원, 노경민, 한도윤]}

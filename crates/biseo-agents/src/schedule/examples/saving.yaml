@@ -1,6 +1,22 @@
 # Saving. Model-labelled; docs/examples.md explains the marks.
 
 save_schedules:
+  - "[items.when 금요일 저녁 7시] [items.members 전직원] [items.title 송년회], 장소는 [items.location 종로 한정식]"
+  - "[items.when 월요일 9시] [items.members 전 직원] [items.title 조회] 잡아줘"
+  - "[items.when 수요일 4시]에 [items.members 전직원] [items.title 안전 교육] 넣어줘"
+  - "[items.when 다음 주 화요일 6시] [items.members 전 직원] [items.title 회식]"
+  - "[items.when 모레 11시]에 [items.members 전체 직원]이랑 [items.title 간담회] 잡아 주세요"
+  - "[items.when 내일 12시] [items.members 재무팀] [items.title 점심], 장소는 [items.location 명동 칼국수]"
+  - "[items.when 목요일 2시]에 [items.members 구매팀]이랑 [items.title 단가 협의] 추가해줘"
+  - "[items.when 내일 4시]에 [items.members 홍보팀]이랑 [items.members 디자인팀]이랑 [items.title 시안 회의] 추가해줘"
+  - "[items.when 21일]에 [items.members 운영팀]이랑 [items.title 야유회] 넣어줘"
+  - "[items.members 박서윤] [items.when 4월 9일 2시] [items.title 면담]"
+  - "[items.members 정하람] [items.when 11월 3일 11시] [items.title 면접]"
+  - "[items.members 오태경] [items.when 6월 12일 4시] [items.title 상담]"
+  - "[items.when 추석 연휴 끝나고 다음날 10시]에 [items.title 업무 점검] 잡아줘"
+  - "[items.title Year-end dinner] with [items.members everyone] on [items.when Friday at 7pm]"
+  - "Book a [items.title fire drill] for [items.members all staff] [items.when tomorrow at 11am]"
+  - "Set up a [items.title town hall] with [items.members the whole company] on [items.when Monday at 4pm]"
   - "[items.title 춘계 체육대회] 날짜 잡혔어 [items.when 5월 14일]"
   - "[items.title 하계 연수] [items.when 7월 2일부터 3일까지]"
   - "[items.when 토요일 5시] [items.title 돌잔치 뒤풀이] 추가"

@@ -1,6 +1,9 @@
 # Meetings, invitations, to-dos and preferences. Model-labelled; docs/examples.md explains the marks.
 
 find_common_slots:
+  - "[when 다음 주]에 [members 전 직원] 되는 시간 찾아줘"
+  - "[members 전직원] [when 금요일]에 언제 비어?"
+  - "When are [members all staff] free [when next week]?"
   - "[members 민수]랑 [when 다음 주]에 언제 돼?"
   - "[members 지영]이랑 [members 수아]랑 [when 이번 주]에 되는 시간 찾아줘"
   - "[when 다음 주]에 [members 개발팀] 다 되는 시간 알려줘"
