@@ -136,7 +136,7 @@ pub(super) async fn resolve(address: &str) -> Result<SocketAddr> {
     let found =
         lookup_host(address).await.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
     let advice =
-        || WrongUsage(format!("{address:?} is no address and port; write it like 0.0.0.0:8080"));
+        || WrongUsage(format!("{address:?} is no address and port; write it like 127.0.0.1:8080"));
     Ok(found.ok_or_else(advice)?)
 }
 
