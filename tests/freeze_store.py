@@ -17,7 +17,9 @@ from postgres import PROGRAMS, Cluster, output_of
 STORES = ROOT / "crates/biseo-cli/tests/stores"
 WRITER = "frozen::this_version_has_a_store_with_every_kind_of_thing"
 # Comments and psql's own commands name this server's version, and a random key.
-NOT_SQL = re.compile(r"^(--.*|\\(un)?restrict .*|SET transaction_timeout.*|)\n", re.MULTILINE)
+NOT_SQL = re.compile(
+    r"^(--.*|\\(un)?restrict .*|SET transaction_timeout.*|)\n", re.MULTILINE
+)
 
 
 def main() -> None:

@@ -324,7 +324,7 @@ fn a_settings_file_serves_every_command_and_wrong_usage_says_what_to_do() {
 
     let cases: [(&[&str], _, _); 5] = [
         (&["web", "--listen", "0.0.0.0:0"], 2, "biseo serve"),
-        (&["serve", "--listen", "8080"], 2, "like 0.0.0.0:8080"),
+        (&["serve", "--listen", "8080"], 2, "like 127.0.0.1:8080"),
         (&["serve", "--config", "missing.toml"], 2, "missing.toml"),
         (&["users", "add", "two words"], 2, "letters, digits"),
         (&["users", "token", "nobody"], 1, "no user"),
