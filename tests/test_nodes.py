@@ -406,7 +406,7 @@ def test_mistakes_are_explained_without_the_password(biseo, database):
         (["verify", "--data", wrong], 1, "password authentication failed"),
         (["verify", "--data", f"{url}x"], 1, "CREATE DATABASE"),
         (["verify", "--data", f"{url}?sslmode=yes"], 1, "sslmode must be"),
-        (["verify", "--data", f"{url}?pool=3"], 1, "unknown option"),
+        (["verify", "--data", f"{url}?pool=3"], 1, '"pool" is unknown'),
         (["verify", "--data", f"{url}?connections=1"], 1, "from 4 to 1000"),
         (["verify", "--data", url.replace("postgres", "mysql")], 1, "postgres://"),
         (["verify", "--config", "unquoted.toml"], 2, "line 1"),
