@@ -170,9 +170,7 @@ pub async fn run(options: Options, doctor: Doctor) -> Result<ExitCode> {
 async fn checked_settings(app: &App) -> Result<Settings> {
     let settings = app.settings()?;
     if let Some(address) = &settings.listen {
-        super::serve::resolve(address).await.ok().with_context(|| {
-            format!("listen: {address:?} is no address and port; write it like 127.0.0.1:8080")
-        })?;
+        super::serve::resolve(address).await.context("listen")?;
     }
     Webhooks::new(Store::in_memory()?, &settings.webhook_hosts).context("webhook_hosts")?;
     Ok(settings)
