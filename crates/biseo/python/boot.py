@@ -29,10 +29,8 @@ def compiled(sources: "dict[str, str]", cache: "str | None") -> "dict[str, CodeT
     name = f"{sys.implementation.cache_tag}-{sys.flags.optimize}-{digest.hex()}"
     path = cache and os.path.join(cache, name)
     if path:
-        with (
-            suppress(OSError, EOFError, ValueError, TypeError),
-            open(path, "rb") as kept,
-        ):
+        unusable = suppress(OSError, EOFError, ValueError, TypeError)
+        with unusable, open(path, "rb") as kept:
             return dict(marshal.loads(kept.read()))
     code = {it: compile(text, f"<{it}>", "exec") for it, text in sources.items()}
     if path:
